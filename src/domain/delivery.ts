@@ -1,0 +1,48 @@
+/** One would-be record, as a source hands it over. */
+export type Delivery = {
+  /** Where its sender would look for it, such as `line 7` or `agent.interactions[2] offset 41`. */
+  place: string;
+  /** When the transport says that it was written. Used if the record has no timestamp. */
+  sentAt?: number;
+} & (
+  | { /** JSON, not yet parsed. */ text: string }
+  | { value: unknown }
+  | {
+      /** A CSV row by its headers: every value is text, to be read as its field demands. */ row: Record<
+        string,
+        string
+      >;
+    }
+  | { /** Why the source could not frame it. It is counted as invalid. */ problem: string }
+);
+
+/** Received = invalid + sampled_out + duplicate + pending + graded, at every commit. */
+export interface Counts {
+  received: number;
+  invalid: number;
+  sampled_out: number;
+  duplicate: number;
+  pending: number;
+  graded: number;
+}
+
+export interface Rejection {
+  /** The delivery's position in its batch. */
+  index: number;
+  place: string;
+  /** The cause and the remedy. It never quotes the record. */
+  error: string;
+}
+
+export interface Receipt {
+  stored: number;
+  sampled_out: number;
+  duplicate: number;
+  rejected: Rejection[];
+}
+
+/**
+ * The one way in. It resolves after the synced commit, so the source may then acknowledge. It rejects, with
+ * `Overloaded` or a storage error, only when nothing of the batch was stored or counted.
+ */
+export type Admit = (deliveries: readonly Delivery[]) => Promise<Receipt>;

@@ -1,0 +1,12 @@
+/** The command, the config or an input file is wrong. The message gives the place, the cause and the remedy. */
+export class UsageError extends Error {}
+
+/** The request was understood, and the answer is no. */
+export class Refusal extends Error {}
+
+/** Nothing was stored, and the sender should try again later. */
+export class Overloaded extends Error {}
+
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}
