@@ -1,0 +1,34 @@
+import { z } from 'zod';
+import { size } from '../domain/quantity.ts';
+
+const broker = z.string().regex(/^[^\s:/,]+:\d{1,5}$/, 'expected one host and port, such as localhost:9092');
+const topic = z
+  .string()
+  .regex(/^[\w.-]{1,249}$/, 'expected a topic name: letters, digits, dots, dashes and underscores');
+const pemFile = z.string().min(1);
+
+const tlsFiles = z
+  .strictObject({ ca: pemFile.optional(), cert: pemFile.optional(), key: pemFile.optional() })
+  .refine(({ cert, key }) => (cert === undefined) === (key === undefined), 'give cert and key together, or neither');
+
+export const kafkaSettings = z.strictObject({
+  brokers: z.array(broker).min(1),
+  topics: z.array(topic).min(1),
+  group: z.string().min(1).default('shadoweval'),
+  client_id: z.string().min(1).default('shadoweval'),
+  /** Where to start without a usable offset: a new group, a new partition, or an offset that retention has passed. */
+  from_beginning: z.boolean().default(true),
+  /** `true` trusts the system's authorities. The object names PEM files. */
+  ssl: z.union([z.boolean(), tlsFiles]).default(false),
+  sasl: z
+    .strictObject({
+      mechanism: z.enum(['plain', 'scram-sha-256', 'scram-sha-512']),
+      username: z.string().min(1),
+      password: z.string().min(1),
+    })
+    .optional(),
+  /** The most that one compressed batch may grow to. */
+  max_batch_size: size.prefault('64MB'),
+});
+
+export type KafkaSettings = z.output<typeof kafkaSettings>;
