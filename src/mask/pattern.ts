@@ -1,0 +1,67 @@
+import { RE2JS } from 're2js';
+import { z } from 'zod';
+import { messageOf, UsageError } from '../domain/errors.ts';
+
+/** Positions in UTF-16 units, as `slice` takes them. */
+export interface Range {
+  start: number;
+  end: number;
+}
+
+export interface Pattern {
+  test(text: string): boolean;
+  matches(text: string): Iterable<Range>;
+}
+
+/** One escape, one character class, the start of a lookahead or any other character. */
+const TOKEN = /\\.|\[(?:\\.|[^\]\\]){0,1000}\]|\(\?[=!]|./gsu;
+const NON_ASCII_LETTER = /(?![a-zA-Z])\p{L}/u;
+const GROUPING = /^[()?:|+*]$/;
+
+/** Compiles a user's pattern for an engine that takes linear time on any text. Throws `UsageError` with the remedy. */
+export function compilePattern(source: string, { ignoreCase = false }: { ignoreCase?: boolean } = {}): Pattern {
+  const problem = unsupported(source);
+  if (problem) throw new UsageError(problem);
+  const flags = (ignoreCase ? RE2JS.CASE_INSENSITIVE : 0) | (/\(\?<[=!]/.test(source) ? RE2JS.LOOKBEHINDS : 0);
+  let compiled: RE2JS;
+  try {
+    compiled = RE2JS.compile(RE2JS.translateRegExp(source), flags);
+  } catch (error) {
+    throw new UsageError(`${messageOf(error)}. Use RE2 syntax, and put \\ before a character that is meant literally`);
+  }
+  return {
+    test: (text) => compiled.test(text),
+    *matches(text) {
+      const matcher = compiled.matcher(text);
+      while (matcher.find()) yield { start: matcher.start(), end: matcher.end() };
+    },
+  };
+}
+
+/** A pattern in the config. It stays a string, so that fingerprints can cover it. */
+export const userPattern = z
+  .string()
+  .min(1, 'expected a pattern, but it is empty')
+  .superRefine((source, context) => {
+    try {
+      compilePattern(source);
+    } catch (error) {
+      context.addIssue({ code: 'custom', message: messageOf(error) });
+    }
+  });
+
+function unsupported(source: string): string | undefined {
+  const tokens: string[] = source.match(TOKEN) ?? [];
+  if (tokens.some((token) => token === '(?=' || token === '(?!')) {
+    return 'lookahead, (?=…) or (?!…), is not supported, since patterns run in linear time. Match that text itself, or use two patterns';
+  }
+  if (tokens.some((token) => /^\\[1-9k]$/.test(token))) {
+    return 'a backreference, such as \\1, is not supported, since patterns run in linear time. Write out the alternatives';
+  }
+  const parts = tokens.filter((token) => !GROUPING.test(token));
+  const besideLetter = (at: number): boolean => NON_ASCII_LETTER.test((parts[at - 1] ?? '') + (parts[at + 1] ?? ''));
+  if (parts.some((token, at) => token === '\\b' && besideLetter(at))) {
+    return '\\b knows only ASCII letters, so beside this letter it would miss whole words. Write (?:^|[^\\p{L}\\p{N}]) before the word and (?:$|[^\\p{L}\\p{N}]) after it';
+  }
+  return undefined;
+}
