@@ -1,0 +1,63 @@
+import type { Labels } from '../domain/labels.ts';
+import { MIN_VOTES, type Tally } from '../domain/series.ts';
+import { MINUTES_PER_DAY } from '../domain/time.ts';
+import type { Series } from './series.ts';
+import { sum } from './tally.ts';
+import { longestWindowAt, type Window, windowsAt } from './windows.ts';
+
+export interface Reading {
+  slice: Labels;
+  /** In the longest window. With a baseline, only those in its cells: the others are compared with nothing. */
+  votes: number;
+  /** Every vote in the shortest window of at least a day that has enough, or else in the longest. */
+  recent: Tally & { from: number };
+  /** Absent for a slice value that the baseline never saw. A version has the whole baseline's. */
+  baseline?: Tally;
+  /** The baseline's loss rate at the recent window's mix of cells. */
+  expectedRate?: number;
+}
+
+/** Looks at series as of one minute, and changes nothing. */
+export class Gauge {
+  private readonly start: number;
+  private readonly daily: Window[];
+  private readonly longest: Window;
+
+  constructor(minute: number, start: number) {
+    this.start = start;
+    this.daily = windowsAt(minute).filter(({ from }) => minute + 1 - from >= MINUTES_PER_DAY);
+    this.longest = longestWindowAt(minute);
+  }
+
+  read(series: Series, hasReference: boolean): Reading {
+    const window = this.recentWindow(series);
+    const { n } = covered(series, window);
+    const expected = series.cells.reduce((k, { track, yardstick }) => k + track.tally(window).n * yardstick.rate, 0);
+    return {
+      slice: series.slice,
+      votes: (hasReference ? covered : everyVote)(series, this.longest).n,
+      recent: { ...everyVote(series, window), from: Math.max(window.from, this.start) },
+      ...(series.baseline && { baseline: series.baseline }),
+      ...(n > 0 && { expectedRate: expected / n }),
+    };
+  }
+
+  uncoveredShare(series: Series): number | undefined {
+    const window = this.recentWindow(series);
+    const { n } = everyVote(series, window);
+    return n > 0 ? (series.uncovered?.tally(window).n ?? 0) / n : undefined;
+  }
+
+  private recentWindow(series: Series): Window {
+    return this.daily.find((window) => everyVote(series, window).n >= MIN_VOTES) ?? this.longest;
+  }
+}
+
+function covered({ cells }: Series, window: Window): Tally {
+  return sum(cells.map(({ track }) => track.tally(window)));
+}
+
+function everyVote(series: Series, window: Window): Tally {
+  const tally = covered(series, window);
+  return series.uncovered ? sum([tally, series.uncovered.tally(window)]) : tally;
+}

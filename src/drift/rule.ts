@@ -1,0 +1,94 @@
+import { MINUTES_PER_DAY } from '../domain/time.ts';
+import { gTest } from '../stats/g-test.ts';
+import { kl } from '../stats/kl.ts';
+import type { Level, Test } from './alert.ts';
+import type { Comparison } from './comparison.ts';
+import type { MeasurePlan } from './plan.ts';
+import type { Noise } from './reference.ts';
+
+/** The false-page budget is for this many minutes. */
+export const MONTH = 30 * MINUTES_PER_DAY;
+
+/** How one series is tested. No least number of votes is asked: the bound on G holds at any size. */
+export interface Rule {
+  test: Test;
+  /** ln(1/a), for each level. */
+  bar: Record<Level, number>;
+  delta: number;
+  /** A floor has none, since it is a promise about every day and hour. */
+  noise?: Noise;
+}
+
+export function ruleOf(plan: MeasurePlan, kind: keyof MeasurePlan['shares']): Rule {
+  const share = plan.shares[kind];
+  const bar = { page: -Math.log(share), warning: -Math.log(share * plan.warningFactor) };
+  if (kind === 'floor') return { test: 'floor', bar, delta: 0, noise: undefined };
+  return { test: 'drift', bar, delta: plan.delta, noise: plan.reference };
+}
+
+/** What the live votes of `length` minutes and the baseline's are worth, once days and hours may differ. */
+export function effectiveSizes(votes: Comparison, length: number, noise: Noise): { live: number; baseline: number } {
+  const u = votes.baselineRate * (1 - votes.baselineRate);
+  const daily = noise.tau ** 2 * u;
+  const hourly = length < MINUTES_PER_DAY ? (noise.h2 * u) / 4 : 0;
+  return {
+    live: 1 / (1 / votes.liveSize + daily / Math.max(1, length / MINUTES_PER_DAY) + hourly),
+    baseline: 1 / (1 / votes.baselineSize + daily / noise.days),
+  };
+}
+
+/** The evidence that the live rate is above the baseline's plus `margin`. */
+export function statistic({ noise }: Rule, votes: Comparison, length: number, margin = 0): number {
+  const x = votes.liveRate;
+  const y = votes.baselineRate + margin;
+  // One loss under a floor of 100% is infinite evidence, which JSON could not hold.
+  if (!noise) return x > y ? Math.min(votes.liveSize * kl(x, y), Number.MAX_SAFE_INTEGER) : 0;
+  const { live, baseline } = effectiveSizes(votes, length, noise);
+  return gTest(x, live, y, baseline);
+}
+
+/** The price of looking again and again for a month. */
+function price(length: number): number {
+  return Math.log(1 + MONTH / length);
+}
+
+export function threshold(rule: Rule, level: Level, length: number): number {
+  return rule.bar[level] + 1.5 * price(length);
+}
+
+/** The highest level that one window reaches. */
+export function levelOf(rule: Rule, votes: Comparison, length: number): Level | undefined {
+  if (votes.k === 0 || votes.liveRate <= votes.baselineRate + rule.delta) return undefined;
+  const g = statistic(rule, votes, length);
+  if (g < rule.bar.warning || g < threshold(rule, 'warning', length)) return undefined;
+  if (statistic(rule, votes, length, rule.delta) < price(length)) return undefined;
+  return g >= threshold(rule, 'page', length) ? 'page' : 'warning';
+}
+
+/** The change most likely began with the window that scores highest. */
+export function onsetScore(votes: Comparison): number {
+  // Half a loss in one more vote keeps a spotless baseline from making every window infinitely unlikely.
+  const q = votes.baselineRate + (0.5 - votes.baselineRate) / (votes.baselineSize + 1);
+  return votes.liveRate > q ? votes.liveSize * kl(votes.liveRate, q) : 0;
+}
+
+/** Whether a window of `length` minutes could show a recovery at all. */
+export function looksHealthy({ delta }: Rule, votes: Comparison, length: number): boolean {
+  return length >= 30 && votes.n > 0 && votes.liveRate <= votes.baselineRate + delta;
+}
+
+/** The page's test with the roles swapped: `recent` is back near the baseline, and clearly better than `incident`. */
+export function hasRecovered(
+  { delta }: Rule,
+  incident: Comparison,
+  recent: Comparison,
+  minutes: { sinceOnset: number; recent: number },
+): boolean {
+  const y = recent.baselineRate;
+  const slack = Math.min(Math.max((incident.liveRate - y) / 4, delta / 2), delta);
+  return (
+    recent.liveRate <= y + slack &&
+    gTest(incident.liveRate, incident.liveSize, recent.liveRate, recent.liveSize) >=
+      6 + 1.5 * Math.log(minutes.sinceOnset / minutes.recent)
+  );
+}

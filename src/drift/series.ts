@@ -1,0 +1,163 @@
+import type { Labels } from '../domain/labels.ts';
+import type { Bucket, Tally } from '../domain/series.ts';
+import type { DriftEvent, Evidence, Level, OpenAlert } from './alert.ts';
+import { Comparison, type Yardstick } from './comparison.ts';
+import { hasRecovered, levelOf, looksHealthy, onsetScore, type Rule, statistic, threshold } from './rule.ts';
+import { addTo } from './tally.ts';
+import type { Track } from './track.ts';
+import type { Window } from './windows.ts';
+
+/** One cell's live votes, and what they are compared with. Series that cover the same cell share it. */
+export interface Cell {
+  track: Track;
+  yardstick: Yardstick;
+}
+
+/** The votes since a minute that is no mark: an onset, or a clear. */
+interface Span {
+  from: number;
+  cells: Map<Cell, Tally>;
+}
+
+const votes = new Comparison();
+const incident = new Comparison();
+
+/** One slice under one rule, with its latch. */
+export class Series {
+  readonly slice: Labels;
+  readonly rule: Rule;
+  readonly baseline: Tally | undefined;
+  readonly cells: Cell[] = [];
+  /** The votes in cells that the baseline lacks. */
+  uncovered: Track | undefined;
+  private readonly start: number;
+  private open: { level: Level; minute: number; sinceOnset: Span } | undefined;
+  private sinceClear: Span | undefined;
+  private newLoss = false;
+  private newVote = false;
+
+  constructor(slice: Labels, rule: Rule, start: number, baseline?: Tally) {
+    this.slice = slice;
+    this.rule = rule;
+    this.start = start;
+    this.baseline = baseline;
+  }
+
+  get alerting(): boolean {
+    return this.open !== undefined;
+  }
+
+  /** Takes up a stored alert. The votes since its onset must follow. */
+  reopen({ level, minute, onset }: OpenAlert): void {
+    if (this.open?.level !== 'page') this.open = { level, minute, sinceOnset: { from: onset, cells: new Map() } };
+  }
+
+  /** No window reaches back to `minute` again, or the incident that ended there would fire twice. */
+  forgetUpTo(minute: number): void {
+    if (minute >= (this.sinceClear?.from ?? this.start)) this.sinceClear = { from: minute + 1, cells: new Map() };
+  }
+
+  /** Notes a change that the cell's track has taken. */
+  record(cell: Cell, bucket: Bucket): void {
+    extend(this.sinceClear, cell, bucket);
+    extend(this.open?.sinceOnset, cell, bucket);
+  }
+
+  /** Asks for a look at the next step. True if this is the first call for one. */
+  wake(loss: boolean): boolean {
+    const asleep = !this.newLoss && !this.newVote;
+    this.newLoss ||= loss;
+    this.newVote ||= this.alerting;
+    return asleep && (this.newLoss || this.newVote);
+  }
+
+  /** Only a loss can fire an alert and only a vote can clear one, so silence changes nothing. */
+  step(minute: number, windows: readonly Window[], sweep: boolean): DriftEvent | undefined {
+    const mayFire = (this.newLoss || sweep) && this.open?.level !== 'page';
+    const mayClear = this.newVote;
+    this.newLoss = this.newVote = false;
+    return (mayFire ? this.fire(minute, windows) : undefined) ?? (mayClear ? this.clear(minute, windows) : undefined);
+  }
+
+  private fire(minute: number, windows: readonly Window[]): DriftEvent | undefined {
+    const { rule, slice, baseline } = this;
+    const earliest = this.sinceClear?.from ?? this.start;
+    let best: { level: Level; evidence: Evidence } | undefined;
+    for (const window of windows) {
+      const from = Math.max(window.from, earliest);
+      const length = minute + 1 - from;
+      const level = levelOf(rule, this.compare(window), length);
+      if (level && level !== this.open?.level) {
+        const evidence = {
+          from,
+          live: { k: votes.k, n: votes.n },
+          ...(baseline && { baseline }),
+          liveRate: votes.liveRate,
+          baselineRate: votes.baselineRate,
+          g: statistic(rule, votes, length),
+          threshold: threshold(rule, level, length),
+        };
+        const wins = best?.level === level ? margin(evidence) > margin(best.evidence) : !best || level === 'page';
+        if (wins) best = { level, evidence };
+      }
+      if (from === earliest) break;
+    }
+    if (!best) return undefined;
+    const sinceOnset = this.findOnset(windows, earliest);
+    this.open = { level: best.level, minute, sinceOnset };
+    return { kind: 'fired', test: rule.test, slice, minute, onset: sinceOnset.from, ...best };
+  }
+
+  private findOnset(windows: readonly Window[], earliest: number): Span {
+    const scored = windows.map((window) => ({ window, score: onsetScore(this.compare(window)) }));
+    const { window } = scored.reduce((best, next) => (next.score > best.score ? next : best));
+    const span = this.clip(window);
+    const cells = new Map<Cell, Tally>();
+    for (const cell of this.cells) {
+      const tally = span ? span.cells.get(cell) : cell.track.tally(window);
+      if (tally?.n) addTo(cells, cell, tally);
+    }
+    return { from: Math.max(window.from, earliest), cells };
+  }
+
+  private clear(minute: number, windows: readonly Window[]): DriftEvent | undefined {
+    const { open, rule, slice } = this;
+    if (!open) return undefined;
+    for (const window of windows) {
+      if (window.from <= open.minute) break;
+      const recent = minute + 1 - window.from;
+      if (!looksHealthy(rule, this.compare(window), recent)) continue;
+      incident.reset();
+      for (const [{ track, yardstick }, { k, n }] of open.sinceOnset.cells) {
+        incident.add(yardstick, k - track.losses(window), n - track.votes(window));
+      }
+      if (hasRecovered(rule, incident, votes, { sinceOnset: minute + 1 - open.sinceOnset.from, recent })) {
+        this.open = undefined;
+        this.forgetUpTo(minute);
+        return { kind: 'cleared', test: rule.test, level: open.level, slice, minute };
+      }
+    }
+    return undefined;
+  }
+
+  /** What stands in for a window that reaches back past the last clear. */
+  private clip(window: Window): Span | undefined {
+    return this.sinceClear && window.from < this.sinceClear.from ? this.sinceClear : undefined;
+  }
+
+  private compare(window: Window): Comparison {
+    votes.reset();
+    const span = this.clip(window);
+    if (span) for (const [{ yardstick }, { k, n }] of span.cells) votes.add(yardstick, k, n);
+    else for (const { track, yardstick } of this.cells) votes.add(yardstick, track.losses(window), track.votes(window));
+    return votes;
+  }
+}
+
+function extend(span: Span | undefined, cell: Cell, bucket: Bucket): void {
+  if (span && bucket.minute >= span.from) addTo(span.cells, cell, bucket);
+}
+
+function margin({ g, threshold }: Evidence): number {
+  return g - threshold;
+}
