@@ -1,0 +1,158 @@
+import type { Delivery } from '../domain/delivery.ts';
+import type { Interaction, Turn } from '../domain/interaction.ts';
+import { isObject } from '../domain/json.ts';
+import type { Labels } from '../domain/labels.ts';
+import { tooLarge } from '../files/limits.ts';
+import { createFieldMapper, type Fields } from './fields.ts';
+import { type InteractionSettings, readInteraction } from './interaction.ts';
+import { type Invalid, orInvalid, refuse } from './invalid.ts';
+import { foldMessages } from './messages/fold.ts';
+import { quoteLongIntegers } from './structure.ts';
+import { formatReader, fromEpoch, isAmbiguous, parseTime } from './time.ts';
+import { hasReply } from './turns.ts';
+import { isAbsent, readGroupId, readId, readLabels } from './values.ts';
+
+export type { Invalid } from './invalid.ts';
+export { messagesOf } from './messages/openai-chat.ts';
+export { parseTime } from './time.ts';
+
+export interface Opened {
+  interaction: Interaction;
+  time: number;
+  subjectId?: string;
+}
+
+/** What sampling needs to know. Most records are dropped unopened. */
+export interface Envelope {
+  requestId: string;
+  slices: Labels;
+  open(): Opened | Invalid;
+}
+
+export type Decoder = (delivery: Delivery, arrivedAt: number) => Envelope | Invalid;
+export type DecoderSettings = InteractionSettings & { maxBytes: number };
+
+export function createDecoder(settings: DecoderSettings): Decoder {
+  const { fields: mapping = {}, maxBytes } = settings;
+  const mapper = createFieldMapper(mapping);
+  const readTime = timeReader(settings);
+  const where = (field: string): string =>
+    mapping[field]
+      ? `nothing is at "${mapping[field]}"; correct fields.${field} in the config`
+      : `send ${field}, or say where it is under fields in the config`;
+
+  function checkSize(text: string): void {
+    // No UTF-16 unit takes more than three bytes, so most records need no counting.
+    if (text.length * 3 > maxBytes && Buffer.byteLength(text) > maxBytes) refuse('too_large', tooLarge(maxBytes));
+  }
+
+  function fieldsOf(delivery: Delivery): Fields {
+    if ('text' in delivery) {
+      checkSize(delivery.text);
+      return mapper.fromJson(asRecord(parseJson(delivery.text)));
+    }
+    if ('row' in delivery) {
+      checkSize(Object.values(delivery.row).join());
+      return mapper.fromRow(delivery.row);
+    }
+    if ('problem' in delivery)
+      refuse(delivery.problem === tooLarge(maxBytes) ? 'too_large' : 'unreadable', delivery.problem);
+    checkSize(JSON.stringify(asRecord(delivery.value)));
+    return mapper.fromJson(asRecord(delivery.value));
+  }
+
+  function envelopeOf(delivery: Delivery, arrivedAt: number): Envelope {
+    const fields = fieldsOf(delivery);
+    const requestId =
+      readId(fields.request_id, 'request_id') ?? refuse('bad_id', `the record has no id: ${where('request_id')}`);
+    if (!hasReply(fields)) {
+      refuse(
+        'nothing_to_grade',
+        `the record has no reply, tool call or assistant message to grade: ${where(mapping.messages ? 'messages' : 'output')}`,
+      );
+    }
+    // A misspelt path would otherwise file a whole history under the present minute.
+    if (mapping.timestamp && fields.timestamp === undefined)
+      refuse('bad_timestamp', `the record has no time: ${where('timestamp')}`);
+    const time = readTime(fields.timestamp) ?? fromEpoch(delivery.sentAt ?? 0) ?? arrivedAt;
+    readGroupId(fields.conversation_id, 'conversation_id');
+
+    const open = (): Opened => {
+      const subjectId = readGroupId(fields.subject_id, 'subject_id');
+      const exact = 'text' in delivery ? quoteLongIntegers(delivery.text) : undefined;
+      const reread = 'text' in delivery && exact !== undefined && exact !== delivery.text;
+      const interaction = readInteraction(
+        reread ? mapper.fromJson(JSON.parse(exact)) : fields,
+        requestId,
+        time,
+        settings,
+      );
+      return subjectId === undefined ? { interaction, time } : { interaction, time, subjectId };
+    };
+    return { requestId, slices: readLabels(fields.slices, 'slices'), open: () => orInvalid(open) };
+  }
+
+  return (delivery, arrivedAt) => orInvalid(() => envelopeOf(delivery, arrivedAt));
+}
+
+/** A grader's example: a record under our own names, in which every field is optional. */
+export function exampleInteraction(example: unknown): Interaction | Invalid {
+  return orInvalid(() => {
+    const fields: Fields = asRecord(example);
+    return readInteraction(
+      fields,
+      readId(fields.request_id, 'request_id') ?? 'example',
+      timeReader({})(fields.timestamp) ?? 0,
+      {},
+    );
+  });
+}
+
+/** A history as its system prompt and its turns. A last question with no answer is a turn with an empty reply. */
+export function turnsOf(messages: readonly unknown[]): { system?: string; turns: Turn[] } | Invalid {
+  return orInvalid(() => {
+    const { system, turns, unanswered } = foldMessages(messages);
+    if (unanswered !== undefined) turns.push({ input: unanswered, tool_calls: [], output: '' });
+    return system === '' ? { turns } : { system, turns };
+  });
+}
+
+function parseJson(text: string): unknown {
+  try {
+    return JSON.parse(text.charCodeAt(0) === 0xfeff ? text.slice(1) : text);
+  } catch (error) {
+    // The parser's message may quote the text, so only a position at its very end is passed on.
+    const position = / JSON at position (\d+)(?: \(line \d+ column \d+\))?$/.exec(String(error))?.[1];
+    const near = position ? ` at character ${Number(position) + 1}` : '';
+    return refuse('bad_json', `not valid JSON${near}; send each record as one complete JSON object`);
+  }
+}
+
+function asRecord(value: unknown): Record<string, unknown> {
+  return isObject(value)
+    ? value
+    : refuse('bad_json', 'the record is not a JSON object; send {"request_id": …, "output": …}');
+}
+
+function timeReader({ timestamp_format }: InteractionSettings): (value: unknown) => number | undefined {
+  const readFormat = timestamp_format === undefined ? undefined : formatReader(timestamp_format);
+  return (value) => {
+    if (isAbsent(value) || value === '') return undefined;
+    if (typeof value === 'number' && !readFormat) return fromEpoch(value) ?? refuseTime(String(value));
+    const text = typeof value === 'object' ? '' : String(value);
+    if (!readFormat) return parseTime(text) ?? refuseTime(text);
+    // Beside a stated format only ISO 8601 and epoch numbers are read: a guess could contradict it.
+    const time = readFormat(text) ?? (/^(\d{4}-\d\d-\d\dT|\d+(\.\d+)?$)/.test(text) ? parseTime(text) : undefined);
+    return (
+      time ??
+      refuse('bad_timestamp', `timestamp does not fit timestamp_format "${timestamp_format}"; correct one of them`)
+    );
+  };
+}
+
+function refuseTime(text: string): never {
+  const error = isAmbiguous(text)
+    ? "timestamp could have its day or its month first; set timestamp_format in the config, such as 'dd/MM/yyyy HH:mm:ss' or 'MM/dd/yyyy HH:mm:ss'"
+    : 'timestamp is unreadable; send ISO 8601 (2027-01-04T10:15:00Z) or an epoch number, or set timestamp_format in the config';
+  return refuse('bad_timestamp', error);
+}

@@ -1,0 +1,127 @@
+import { isObject, parsePath, structureOf, valueAt } from '../domain/json.ts';
+import { FIELDS, type Field, GROUPS, groupMember } from './settings.ts';
+
+/** A record under our names, with nothing checked yet. */
+export type Fields = Partial<Record<Field | 'instructions', unknown>>;
+
+type Source = Record<string, unknown>;
+type Getter = (source: Source) => unknown;
+
+export interface FieldMapper {
+  fromJson(record: Source): Fields;
+  fromRow(row: Record<string, string>): Fields;
+}
+
+export function createFieldMapper(mapping: Record<string, string>): FieldMapper {
+  const mapJson = overlay(mapping, jsonGetter);
+  let headers: string[] = [];
+  let mapRow = overlay({}, jsonGetter);
+  return {
+    fromJson: (record) => (isOurOwn(record) ? record : mapJson(record, record)),
+    fromRow(row) {
+      const names = Object.keys(row);
+      if (names.length !== headers.length || names.some((name, index) => name !== headers[index])) {
+        headers = names;
+        mapRow = overlay({ ...ownColumns(names), ...mapping }, (path) => cellGetter(path, names));
+      }
+      const fields = mapRow(row, {});
+      for (const name of FIELDS) {
+        const cell = fields[name];
+        // A cell cannot be null, so an empty one is absent. An empty reply is still a reply.
+        if (typeof cell !== 'string' || (name === 'output' && (cell !== '' || !fields.messages))) continue;
+        fields[name] = (name === 'input' ? cell : cell.trim()) || null;
+      }
+      if (fields.output === null && !fields.messages) fields.output = '';
+      return fields;
+    },
+  };
+}
+
+/** An interaction that we wrote, as a forwarder does, has been mapped once and must not be mapped again. */
+export function isOurOwn(record: Fields): boolean {
+  return Array.isArray(record.earlier_turns) && Array.isArray(record.context) && typeof record.request_id === 'string';
+}
+
+function overlay(
+  mapping: Record<string, string>,
+  getterOf: (path: string) => Getter,
+): (source: Source, base: Source) => Fields {
+  const rules = Object.entries(mapping)
+    .map(([name, from]) => ({ name, member: groupMember(name), get: templateGetter(from, getterOf) }))
+    .sort((a, b) => Number(a.member !== undefined) - Number(b.member !== undefined));
+  if (rules.length === 0) return (_source, base) => base;
+  return (source, base) => {
+    const fields = { ...base };
+    for (const { name, member, get } of rules) {
+      const value = get(source);
+      if (!member) fields[name] = value;
+      else if (value !== undefined) {
+        const group = structureOf(fields[member[0]]);
+        fields[member[0]] = { ...(isObject(group) ? group : {}), [member[1]]: value };
+      }
+    }
+    return fields;
+  };
+}
+
+function templateGetter(template: string, getterOf: (path: string) => Getter): Getter {
+  if (!template.includes('{')) return getterOf(template);
+  const pieces = template.split(/[{}]/).map((piece, index) => (index % 2 ? getterOf(piece.trim()) : piece));
+  return (source) => {
+    let text = '';
+    for (const piece of pieces) {
+      if (typeof piece === 'string') {
+        text += piece;
+        continue;
+      }
+      const value = piece(source);
+      // With a part missing, different records would get the same id.
+      if (value === undefined) return undefined;
+      if (value === null || value === '') return null;
+      // Left as it is, for the field's own reader to refuse: as text it would be the same for many records.
+      if (typeof value === 'object' || (typeof value === 'number' && Math.abs(value) > Number.MAX_SAFE_INTEGER))
+        return value;
+      text += String(value);
+    }
+    return text;
+  };
+}
+
+/** Flat logs have keys with dots in them, so the whole path is tried as a key first. */
+function jsonGetter(path: string): Getter {
+  const steps = parsePath(path);
+  return (source) => (Object.hasOwn(source, path) ? source[path] : valueAt(source, steps));
+}
+
+function cellGetter(path: string, headers: string[]): Getter {
+  const column = (name: string): string | undefined =>
+    headers.includes(name) ? name : headers.find((header) => looseName(header) === looseName(name));
+  const whole = column(path);
+  if (whole !== undefined) return (row) => row[whole];
+  const [first = '', ...rest] = parsePath(path);
+  const steps = [column(first) ?? first, ...rest];
+  return (row) => valueAt(row, steps);
+}
+
+/** The columns that already bear our names, however they are capitalised. */
+function ownColumns(headers: string[]): Record<string, string> {
+  const mapping: Record<string, string> = {};
+  for (const header of headers) {
+    const [head = '', ...key] = header.split('.');
+    const names: readonly string[] = key.length > 0 ? GROUPS : FIELDS;
+    const field = names.find((name) => looseName(name) === looseName(head));
+    const name = [field, ...key.map((step) => step.trim().toLowerCase().replace(/\s+/g, '_'))].join('.');
+    if (
+      field &&
+      (key.length === 0 || groupMember(name)) &&
+      !headers.some((other) => other === name && other !== header)
+    ) {
+      mapping[name] = header;
+    }
+  }
+  return mapping;
+}
+
+function looseName(name: string): string {
+  return name.toLowerCase().replace(/[\s_-]+/g, '');
+}

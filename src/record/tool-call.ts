@@ -1,0 +1,34 @@
+import type { ToolCall } from '../domain/interaction.ts';
+import { isObject } from '../domain/json.ts';
+import { refuse } from './invalid.ts';
+import { losslessJson } from './structure.ts';
+import { isAbsent, readText } from './values.ts';
+
+/** A call in our shape, or in OpenAI's or Anthropic's, whose keys differ only in name. */
+export function readToolCall(value: unknown): ToolCall {
+  const item = isObject(value) ? value : {};
+  const inner = [item.function, item.custom].find(isObject) ?? item;
+  const name = inner.name ?? inner.tool ?? inner.tool_name;
+  if (typeof name !== 'string' || name === '') {
+    refuse('bad_field', 'a tool call has no name; send each as {"name": …, "arguments": …, "result": …}');
+  }
+  const call: ToolCall = {
+    name,
+    arguments: losslessJson(inner.arguments ?? inner.args ?? inner.input ?? inner.parameters ?? {}),
+  };
+  const result = item.result === undefined ? (item.output ?? item.response) : item.result;
+  if (result !== undefined) call.result = losslessJson(result);
+  const error = errorFlag(item);
+  if (error) call.error = error;
+  if (item.said) call.said = readText(item.said);
+  return call;
+}
+
+/** How the producer marked a call or its result as failed, if it did. */
+export function errorFlag({ error, is_error, isError, status }: Record<string, unknown>): ToolCall['error'] {
+  if (error === true) return true;
+  const message = isAbsent(error) || error === false || error === 0 ? '' : readText(error);
+  if (!['', 'false', '{}', '[]'].includes(message)) return message;
+  const flag = is_error ?? isError;
+  return flag === true || flag === 'true' || flag === 1 || status === 'error' || status === 'failed' || undefined;
+}
