@@ -16,7 +16,7 @@ export const kafkaSettings = z.strictObject({
   topics: z.array(topic).min(1),
   group: z.string().min(1).default('shadoweval'),
   client_id: z.string().min(1).default('shadoweval'),
-  /** Where to start without a usable offset: a new group, a new partition, or an offset that retention has passed. */
+  /** Whether to read what a topic already holds when the group first meets it. */
   from_beginning: z.boolean().default(true),
   /** `true` trusts the system's authorities. The object names PEM files. */
   ssl: z.union([z.boolean(), tlsFiles]).default(false),

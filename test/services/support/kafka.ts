@@ -3,6 +3,7 @@ import { createHash, randomBytes } from 'node:crypto';
 import { existsSync, mkdirSync, mkdtempSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { homedir, tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { fileURLToPath } from 'node:url';
 import { promisify } from 'node:util';
 import kafkajs, { type Admin, type Kafka, type Message } from 'kafkajs';
@@ -114,7 +115,15 @@ export async function startKafka(): Promise<KafkaBroker> {
       admin(async (connection) => {
         // A new topic reaches the broker a moment after the controller, and kafkajs's own wait fails in that moment.
         await connection.createTopics({ topics: [{ topic, numPartitions }], waitForLeaders: false });
-        while (!(await connection.listTopics()).includes(topic));
+        for (let tries = 1; ; tries++) {
+          try {
+            await connection.fetchTopicOffsets(topic);
+            return;
+          } catch (error) {
+            if (tries === 100) throw error;
+            await sleep(100);
+          }
+        }
       }),
     async produce(topic, messages) {
       const producer = client.producer();

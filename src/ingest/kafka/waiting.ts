@@ -1,0 +1,28 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { SECOND } from '../../domain/time.ts';
+
+/** Waits, or returns early once the signal is raised. */
+export function pause(time: number, signal: AbortSignal): Promise<void> {
+  return sleep(time, undefined, { signal }).catch(() => {});
+}
+
+/** Waits twice as long after each failure in a row, up to `longest`. */
+export function backOff(failures: number, longest: number, signal: AbortSignal): Promise<void> {
+  return pause(Math.min(100 * 2 ** failures, longest), signal);
+}
+
+/** Stops waiting for work that cannot be cancelled, and rejects with the signal's reason. */
+export function unlessAborted<T>(work: Promise<T>, signal: AbortSignal): Promise<T> {
+  return new Promise((resolve, reject) => {
+    const abort = () => reject(signal.reason);
+    if (signal.aborted) abort();
+    signal.addEventListener('abort', abort);
+    work.then(resolve, reject).finally(() => signal.removeEventListener('abort', abort));
+  });
+}
+
+export function inTime<T>(work: Promise<T>, time: number): Promise<T> {
+  const late = new AbortController();
+  const timer = setTimeout(() => late.abort(new Error(`no answer within ${time / SECOND} s`)), time);
+  return unlessAborted(work, late.signal).finally(() => clearTimeout(timer));
+}
