@@ -1,3 +1,4 @@
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import { promisify } from 'node:util';
 import { gunzip } from 'node:zlib';
 import { Decompress } from 'fzstd';
@@ -67,6 +68,8 @@ export function registerCodecs(limit: number): void {
     CompressionCodecs[CompressionTypes[name]] = () => ({
       ...(name === 'GZIP' && builtInGzip),
       async decompress(compressed: Buffer) {
+        // One fetch holds many batches, and unpacking them all in one go would hold up the event loop.
+        await nextTurn();
         try {
           return await DECODERS[name](compressed, limit);
         } catch {
