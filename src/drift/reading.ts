@@ -54,10 +54,15 @@ export class Gauge {
 }
 
 function covered({ cells }: Series, window: Window): Tally {
-  return sum(cells.map(({ track }) => track.tally(window)));
+  return rounded(sum(cells.map(({ track }) => track.tally(window))));
 }
 
 function everyVote(series: Series, window: Window): Tally {
   const tally = covered(series, window);
-  return series.uncovered ? sum([tally, series.uncovered.tally(window)]) : tally;
+  return series.uncovered ? rounded(sum([tally, series.uncovered.tally(window)])) : tally;
+}
+
+/** Weighted votes that make 30 must not read as 29.999999999999996. */
+function rounded({ k, n }: Tally): Tally {
+  return { k: Math.round(k * 1e6) / 1e6, n: Math.round(n * 1e6) / 1e6 };
 }

@@ -58,9 +58,13 @@ export function threshold(rule: Rule, level: Level, length: number): number {
 
 /** The highest level that one window reaches. */
 export function levelOf(rule: Rule, votes: Comparison, length: number): Level | undefined {
-  if (votes.k === 0 || votes.liveRate <= votes.baselineRate + rule.delta) return undefined;
+  if (votes.k === 0) return undefined;
+  const y = votes.baselineRate;
+  const rise = votes.liveRate - y;
+  // G is at most n(x - y)² / (y(1 - y)), which spares most windows the logarithms.
+  if (rise <= rule.delta || votes.liveSize * rise * rise < rule.bar.warning * y * (1 - y)) return undefined;
   const g = statistic(rule, votes, length);
-  if (g < rule.bar.warning || g < threshold(rule, 'warning', length)) return undefined;
+  if (g < threshold(rule, 'warning', length)) return undefined;
   if (statistic(rule, votes, length, rule.delta) < price(length)) return undefined;
   return g >= threshold(rule, 'page', length) ? 'page' : 'warning';
 }
@@ -74,7 +78,12 @@ export function onsetScore(votes: Comparison): number {
 
 /** Whether a window of `length` minutes could show a recovery at all. */
 export function looksHealthy({ delta }: Rule, votes: Comparison, length: number): boolean {
-  return length >= 30 && votes.n > 0 && votes.liveRate <= votes.baselineRate + delta;
+  return length >= 30 && votes.n > 0 && isWithin(votes, delta);
+}
+
+/** A rate exactly at a floor meets it, though 1 - 0.8 is a hair under 0.2. */
+function isWithin(votes: Comparison, slack: number): boolean {
+  return votes.liveRate <= votes.baselineRate + slack + 1e-9;
 }
 
 /** The page's test with the roles swapped: `recent` is back near the baseline, and clearly better than `incident`. */
@@ -84,10 +93,9 @@ export function hasRecovered(
   recent: Comparison,
   minutes: { sinceOnset: number; recent: number },
 ): boolean {
-  const y = recent.baselineRate;
-  const slack = Math.min(Math.max((incident.liveRate - y) / 4, delta / 2), delta);
+  const slack = Math.min(Math.max((incident.liveRate - recent.baselineRate) / 4, delta / 2), delta);
   return (
-    recent.liveRate <= y + slack &&
+    isWithin(recent, slack) &&
     gTest(incident.liveRate, incident.liveSize, recent.liveRate, recent.liveSize) >=
       6 + 1.5 * Math.log(minutes.sinceOnset / minutes.recent)
   );

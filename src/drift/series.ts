@@ -110,7 +110,8 @@ export class Series {
 
   private findOnset(windows: readonly Window[], earliest: number): Span {
     const scored = windows.map((window) => ({ window, score: onsetScore(this.compare(window)) }));
-    const { window } = scored.reduce((best, next) => (next.score > best.score ? next : best));
+    // Of windows that hold the same votes the shortest wins, whatever rounding says.
+    const { window } = scored.reduce((best, next) => (next.score > best.score * (1 + 1e-9) ? next : best));
     const span = this.clip(window);
     const cells = new Map<Cell, Tally>();
     for (const cell of this.cells) {
@@ -149,7 +150,11 @@ export class Series {
     votes.reset();
     const span = this.clip(window);
     if (span) for (const [{ yardstick }, { k, n }] of span.cells) votes.add(yardstick, k, n);
-    else for (const { track, yardstick } of this.cells) votes.add(yardstick, track.losses(window), track.votes(window));
+    else {
+      for (const { track, yardstick } of this.cells) {
+        if (track.latest >= window.from) votes.add(yardstick, track.losses(window), track.votes(window));
+      }
+    }
     return votes;
   }
 }
