@@ -1,59 +1,116 @@
-import type { Interaction } from '../domain/interaction.ts';
+import type { ContextItem, Interaction, ToolCall, Turn } from '../domain/interaction.ts';
 import type { Json } from '../domain/json.ts';
 import type { Masked } from '../domain/masked.ts';
+import { Finder } from './finder.ts';
+import { NO_FIELD } from './keys.ts';
+import { KnownValues } from './known-values.ts';
+import { keySeparator, type Later, Masking } from './masking.ts';
 import type { MaskSettings } from './settings.ts';
+import type { Span } from './spans.ts';
+
+export { placeholdersIn } from './placeholders.ts';
+
+/** Raise it with any change to what the built-in rules mask: graders then see other text, and baselines go stale. */
+const RULES_VERSION = 1;
 
 export interface Masker {
   /** `found` counts, by kind, the distinct values that the producer failed to mask. */
   interaction(raw: Interaction): { masked: Masked<Interaction>; found: Record<string, number> };
   text(text: string): Masked<string>;
   json(value: Json): Masked<Json>;
-  find(text: string): { kind: string; start: number; end: number }[];
+  /** The personal values in a plain text, in order. */
+  find(text: string): Omit<Span, 'spelling'>[];
   /** What a fingerprint must cover. */
   rules: Json;
 }
 
-const SHAPES =
-  /(?<email>[\w.+-]{1,64}@[\w-]{1,63}(?:\.[\w-]{1,63}){1,8})|(?<card>\b\d{4}(?: ?\d{4}){3}\b)|\+\d(?:[ ()-]{0,2}\d){7,14}/g;
-const PLACEHOLDER = /\[([A-Z][A-Z0-9_]{0,39})_\d{1,9}\]/g;
-
-export function placeholdersIn(text: string): { kind: string; start: number; end: number }[] {
-  return [...text.matchAll(PLACEHOLDER)].map((m) => ({
-    kind: (m[1] ?? '').toLowerCase(),
-    start: m.index,
-    end: m.index + m[0].length,
-  }));
-}
-
 export function createMasker(settings: MaskSettings): Masker {
-  const find: Masker['find'] = (text) =>
-    [...text.matchAll(SHAPES)].map((m) => ({
-      kind: m.groups?.email ? 'email' : m.groups?.card ? 'card' : 'phone',
-      start: m.index,
-      end: m.index + m[0].length,
-    }));
-  const mask = <T>(value: T, found: Record<string, number> = {}): Masked<T> => {
-    const known = new Map<string, string>();
-    const replace = (match: string, email?: string, card?: string): string => {
-      const kind = email ? 'email' : card ? 'card' : 'phone';
-      if (!known.has(match)) {
-        found[kind] = (found[kind] ?? 0) + 1;
-        known.set(match, `[${kind.toUpperCase()}_${found[kind]}]`);
-      }
-      return known.get(match) ?? '';
-    };
-    return JSON.parse(JSON.stringify(value), (_key, item: unknown) =>
-      typeof item === 'string' ? item.replace(SHAPES, replace) : item,
-    );
-  };
+  const finder = new Finder(settings);
   return {
     interaction(raw) {
-      const found: Record<string, number> = {};
-      return { masked: { ...mask(raw, found), request_id: raw.request_id }, found };
+      const masking = new Masking(finder);
+      const masked = readInteraction(masking, raw)() as Masked<Interaction>;
+      return { masked, found: Object.fromEntries(masking.found) };
     },
-    text: (text) => mask(text),
-    json: (value) => mask(value),
-    find,
-    rules: { version: 1, ...settings },
+    text: (text) => new Masking(finder).value(text)() as Masked<string>,
+    json: (value) => new Masking(finder).value(value)() as Masked<Json>,
+    find(text) {
+      const known = new KnownValues();
+      finder.learn(text, NO_FIELD, false, known);
+      return finder.find(text, { field: NO_FIELD }, known).map(({ kind, start, end }) => ({ kind, start, end }));
+    },
+    rules: { version: RULES_VERSION, ...settings },
+  };
+}
+
+/** Every key is required, so a field added to a domain type does not compile until it is masked here. */
+type Parts<T> = { [K in keyof Required<T>]: Later<T[K]> };
+
+function whole<T>(parts: Parts<T>): Later<T> {
+  return () => {
+    const built: Partial<T> = {};
+    for (const key in parts) {
+      const value = parts[key]();
+      if (value !== undefined) built[key] = value;
+    }
+    return built as T;
+  };
+}
+
+function list<T>(items: readonly T[], read: (item: T) => Later<T>): Later<T[]> {
+  const parts = items.map(read);
+  return () => parts.map((part) => part());
+}
+
+function kept<T>(value: T): Later<T> {
+  return () => value;
+}
+
+function readInteraction(masking: Masking, raw: Interaction): Later<Interaction> {
+  return whole<Interaction>({
+    request_id: kept(raw.request_id),
+    timestamp: kept(raw.timestamp),
+    conversation_id: kept(raw.conversation_id),
+    trace_id: kept(raw.trace_id),
+    turn: kept(raw.turn),
+    system: masking.value(raw.system),
+    earlier_turns: list(raw.earlier_turns, (turn) => whole<Turn>(turnParts(masking, turn))),
+    ...turnParts(masking, raw),
+    context: list(raw.context, ({ id, text }) =>
+      whole<ContextItem>({ id: masking.value(id), text: masking.value(text) }),
+    ),
+    slices: readNamed(masking, raw.slices, (value, key) => masking.label(value, key)),
+    // Under the word "version", 10.2.0.1 is not an IP address.
+    versions: readNamed(masking, raw.versions, (value) => masking.label(value, 'version')),
+    metrics: readNamed(masking, raw.metrics, kept),
+    reference: masking.value(raw.reference),
+  });
+}
+
+function turnParts(masking: Masking, turn: Turn): Parts<Turn> {
+  return {
+    input: masking.value(turn.input),
+    tool_calls: list(turn.tool_calls, (call) =>
+      whole<ToolCall>({
+        name: masking.label(call.name),
+        said: masking.value(call.said),
+        arguments: masking.value(call.arguments, true),
+        result: masking.value(call.result, true),
+        error: masking.value(call.error, true),
+      }),
+    ),
+    output: masking.value(turn.output),
+  };
+}
+
+function readNamed<T>(
+  masking: Masking,
+  values: Readonly<Record<string, T>>,
+  read: (value: T, key: string) => Later<T>,
+): Later<Record<string, T>> {
+  const entries = Object.entries(values).map(([key, value]) => ({ key: masking.label(key), value: read(value, key) }));
+  return () => {
+    const separate = keySeparator();
+    return Object.fromEntries(entries.map(({ key, value }) => [separate(key()), value()]));
   };
 }

@@ -16,7 +16,7 @@ export interface Pattern {
 /** One escape, one character class, the start of a lookahead or any other character. */
 const TOKEN = /\\.|\[(?:\\.|[^\]\\]){0,1000}\]|\(\?[=!]|./gsu;
 const NON_ASCII_LETTER = /(?![a-zA-Z])\p{L}/u;
-const GROUPING = /^[()?:|+*]$/;
+const GROUPING = /^[()?:+*]$/;
 
 /** Compiles a user's pattern for an engine that takes linear time on any text. Throws `UsageError` with the remedy. */
 export function compilePattern(source: string, { ignoreCase = false }: { ignoreCase?: boolean } = {}): Pattern {

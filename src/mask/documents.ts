@@ -1,0 +1,34 @@
+import type { Candidate, Rule } from './candidate.ts';
+
+/** A checksum alone would pass one order number in ten, so bare digits count only after the document's name. */
+function document(kind: string, shape: RegExp, names: string, ownGrouping?: RegExp): Rule {
+  const named = new RegExp(String.raw`(?<!\p{L})(?:${names})(?!\p{L})\D{0,32}$`, 'u');
+  const accept = (candidate: Candidate): boolean => {
+    const { value, before, after } = candidate;
+    if (named.test(before)) return !candidate.isAmount && !candidate.isOrderNumber && !candidate.isInUuid;
+    if (!ownGrouping?.test(value) || /[\da-z]-$/.test(before) || /^-\d/.test(after)) return false;
+    return !candidate.isFragment && !candidate.isOtherNumber;
+  };
+  return { kind, shape, accept };
+}
+
+export const DOCUMENTS: Rule[] = [
+  document('ssn', /(?<!\d)\d{3}[ .-]?\d\d[ .-]?\d{4}(?!\d)/g, 'ssn|social security', /^\d{3}-\d\d-\d{4}$/),
+  document(
+    'snils',
+    /(?<!\d)\d{3}[ -]?\d{3}[ -]?\d{3}[ -]?\d\d(?!\d)/g,
+    'снилс\\p{L}{0,2}|snils',
+    /^\d{3}-\d{3}-\d{3}[ -]\d\d$/,
+  ),
+  document(
+    'inn',
+    /(?<!\d)\d{4} ?\d{4} ?\d\d(?: ?\d\d)?(?!\d)/g,
+    'инн|inn(?=[ :=#№"]{0,4}(?:is |number:? )?$)|tax id|налогоплательщика',
+  ),
+  document(
+    'passport',
+    /(?<!\d)(?:\d\d ?\d\d[ ,-]{0,2}(?:(?:№|[Нн]омер|N|[Nn]o\.?|number):? ?)?\d{3} ?\d{3}|\d\d ?(?:№ ?)?\d{6,7})(?!\d)/g,
+    '(?:загран)?паспорт\\p{L}{0,3}|серия|passport',
+    /^\d\d \d\d (?:№ ?)?\d{6}$/,
+  ),
+];

@@ -1,0 +1,124 @@
+import { placeholdersIn } from './placeholders.ts';
+import { digitsOf, fold } from './spelling.ts';
+
+const PERSON =
+  'customer|client|user|holder|cardholder|owner|passenger|traveler|traveller|guest|patient|employee|member|person|contact|recipient|sender|beneficiary|payee|payer|applicant';
+const NUMBER = '(?: ?(?:number|num|no))?';
+
+/** A user's id or login. It is not masked itself, but one such as `omar_davis_3817` spells a name. */
+export const HANDLE = 'user handle';
+
+/** Matched against the last words of a key, so `billing_zip` counts and `zip_size` does not. The first match wins. */
+const BUILT_IN: [kind: string, ending: string][] = [
+  ['email', 'e ?mail(?: ?address)?|почта'],
+  ['ip', 'ip(?: ?addr(?:ess)?)?'],
+  ['phone', `(?:(?:tele|cell|mobile)?phone|mobile|tel|fax|msisdn)${NUMBER}|телефона?`],
+  ['card', `(?:(?:credit|debit)?card|cc|pan)${NUMBER}|карт[аы]`],
+  ['iban', 'iban'],
+  [HANDLE, '(?:user|customer|client) ?id|login|логин'],
+  ['ssn', `(?:ssn|social security)${NUMBER}`],
+  ['passport', `passport${NUMBER}|passport series|паспорта?(?: серия| номер)?`],
+  ['snils', 'snils|снилс'],
+  ['inn', 'inn|инн|tax id'],
+  ['birth_date', 'dob|birth ?(?:date|day)|date ?of ?birth|(?:дата|день) рождения'],
+  ['postcode', 'zip(?: ?code)?|post(?:al)? ?code|почтовый индекс|адрес индекс'],
+  [
+    'address',
+    '(?<!(?:branch|atm|store|office|merchant|mac|web|contract) )(?:address(?: ?line)?|street(?: name)?|адрес(?: регистрации| проживания| доставки)?|улица)',
+  ],
+  [
+    'name',
+    `(?:first|last|middle|given|family|full|maiden|sur|legal|${PERSON}) ?name|name (?:first|last|middle|given|family|on card)|(?:card|account) ?holder|patronymic|fio|фио|фамилия|отчество|^имя|(?:фио|имя|фамилия) (?:клиента|получателя|отправителя|владельца)|клиент имя`,
+  ],
+  [
+    'secret',
+    'password|passwd|secret(?: key)?|api ?key|private key|(?:access|refresh|auth|api|session) token|cvv|cvc|pin(?: code)?|otp|пароль|кодовое слово',
+  ],
+];
+
+const ENDINGS = BUILT_IN.map(([kind, ending]) => ({
+  kind,
+  ending: new RegExp(`(?:^| )(?:${ending})(?:e?s)?(?: \\d)?$`),
+}));
+/** These say nothing alone, and take their meaning from the parent: `customer.name`, `card.number`. */
+const DEPENDENT = /^(?:name|first|last|middle|given|family|number|series|value|line(?: \d|s)?|имя|номер|серия|индекс)$/;
+const NO_VALUE =
+  /^(?:n\/?a|none|null|unknown|undefined|string|(?:is )?required|missing|invalid|not \w{1,12}|\W?redacted\W?|<\w{1,32}>|нет|не указан.?|неизвестно)$/i;
+const FEWEST_DIGITS: Record<string, number> = {
+  phone: 5,
+  card: 12,
+  iban: 6,
+  ssn: 4,
+  passport: 4,
+  snils: 9,
+  inn: 9,
+  ip: 4,
+  birth_date: 2,
+  postcode: 1,
+};
+const LONGEST_KEY = 80;
+const CACHED_KEYS = 10_000;
+
+/** Where a value stands. */
+export interface Field {
+  /** Its key, as lower-case words. */
+  key: string;
+  /** The kind of personal value that the key announces. */
+  kind?: string;
+  /** Under one of the user's keys everything is personal, however deep. */
+  inherited?: boolean;
+}
+
+export const NO_FIELD: Field = { key: '' };
+
+function wordsOf(key: string): string {
+  const spaced = key.replace(/(?<=\p{Ll})(?=\p{Lu})|(?<=\p{L})(?=\d)/gu, ' ');
+  return fold(spaced)
+    .split(/[^\p{L}\d]{1,80}/u)
+    .filter(Boolean)
+    .join(' ');
+}
+
+/** Whether a value could be what its key says: `"email": "sent"` and `"card": "Visa Gold"` could not. */
+export function fitsKind(kind: string, value: string): boolean {
+  if (!/[\p{L}\p{N}]/u.test(value) || NO_VALUE.test(value)) return false;
+  if (kind === 'email') return value.includes('@');
+  return !Object.hasOwn(FEWEST_DIGITS, kind) || digitsOf(value).length >= (FEWEST_DIGITS[kind] ?? 0);
+}
+
+export class PersonalKeys {
+  readonly #own: Map<string, string>;
+  readonly #cache = new Map<string, Field>();
+
+  constructor(ownKeys: readonly string[]) {
+    this.#own = new Map(
+      ownKeys
+        .map(wordsOf)
+        .map((words) => [words, /^[a-z][a-z\d ]{0,31}$/.test(words) ? words.replaceAll(' ', '_') : 'personal']),
+    );
+  }
+
+  field(key: string, parent: Field): Field {
+    if (parent.inherited) return parent;
+    const field = this.#classify(key);
+    if (field.inherited || !parent.key || (!DEPENDENT.test(field.key) && this.#own.size === 0)) return field;
+    if (field.key === 'value') return parent;
+    const nested = this.#classify(`${parent.key.replace(/(?<=ss)es$|(?<!s)s$/, '')} ${field.key}`);
+    return nested.inherited || DEPENDENT.test(field.key) ? nested : field;
+  }
+
+  #classify(wholeKey: string): Field {
+    const key = wholeKey.slice(-LONGEST_KEY);
+    let field = this.#cache.get(key);
+    if (field) return field;
+    // A key that is itself a value, masked or not, says nothing about what stands under it.
+    const isValue = /@|\d(?:\D{0,3}\d){3}/.test(key) || placeholdersIn(key).length > 0;
+    const words = wordsOf(key);
+    const own = this.#own.get(words);
+    if (own) field = { key: words, kind: own, inherited: true };
+    else field = isValue ? NO_FIELD : { key: words, kind: ENDINGS.find(({ ending }) => ending.test(words))?.kind };
+    if (this.#cache.size >= CACHED_KEYS) this.#cache.clear();
+    this.#cache.set(key, field);
+    return field;
+  }
+}

@@ -1,0 +1,177 @@
+import { Candidate } from './candidate.ts';
+import { HANDLE } from './keys.ts';
+import { dateForms, EVERYDAY_NAMES, NOT_NAMES, nameForms } from './rewordings.ts';
+import type { Span } from './spans.ts';
+import { digitsOf, fold, NATIONAL_DIGITS } from './spelling.ts';
+import { wordEnd, wordStart, wordsIn } from './words.ts';
+
+/** Bounds the work done at each word of a text. A longer value is recognised by its start. */
+const MOST_WORDS = 24;
+const LONGEST_GAP = 3;
+/** A shorter value, such as a flat number, would match all over the record. */
+const SHORTEST_VALUE = 4;
+const SPACED_NUMBER = /^[+(]{0,2}\d(?:[ ().-]{0,3}\d){6,19}$/;
+const NAME_IN_HANDLE = /^([a-z]{2,20})[._]([a-z]{2,20})[._]?\d{0,8}\.?$/;
+export const NAME_WORD = /[\p{L}\p{N}][\p{L}\p{N}\p{M}'’-]{0,63}/gu;
+
+interface Known {
+  kind: string;
+  spelling: string;
+  /** Also an everyday word, so it needs a capital or another name beside it. */
+  everyday?: boolean;
+}
+
+interface Node {
+  known?: Known;
+  next?: Map<string, Node>;
+}
+
+type Found = Span & Known;
+
+const OUTLINES = 4096;
+
+/** A cheap hash of a word's ends and length. */
+function outline(text: string, start: number, end: number): number {
+  return (text.charCodeAt(start) * 961 + text.charCodeAt(end - 1) * 31 + (end - start) * 7) % OUTLINES;
+}
+
+/** The values that a record holds under personal keys, in a tree of words: the search is as fast for thousands as for one. */
+export class KnownValues {
+  readonly #root: Node = {};
+  /** Marks the outline of each first word, which rules out most words without copying them. */
+  #outlines: Uint8Array | undefined;
+  readonly #numbers = new Map<string, Known>();
+  readonly #added = new Set<string>();
+
+  add(kind: string, value: string): void {
+    // An address is found by its shape; looking for its words would only join neighbours.
+    if (kind === 'email' || this.#added.has(`${kind} ${value}`)) return;
+    this.#added.add(`${kind} ${value}`);
+    const known = { kind, spelling: value };
+    if (kind === 'name') {
+      for (const word of value.match(NAME_WORD) ?? []) this.#addName(word);
+    } else if (kind === HANDLE) {
+      // These are only probably names, so they count as everyday words until a name field confirms them.
+      const words = NAME_IN_HANDLE.exec(fold(value))?.slice(1) ?? [];
+      if (words.some((word) => NOT_NAMES.has(word))) return;
+      for (const word of words) this.#addPhrase(word, { kind: 'name', spelling: word, everyday: true });
+    } else if (kind === 'birth_date') {
+      if (value.length >= 6) for (const form of [value, ...dateForms(value)]) this.#addPhrase(form, known);
+    } else if (SPACED_NUMBER.test(value)) {
+      const digits = digitsOf(value);
+      const national = digits.slice(-NATIONAL_DIGITS);
+      const forms = kind === 'phone' ? ['', '0', '1', '7', '8'].map((prefix) => prefix + national) : [];
+      for (const form of [digits, ...forms]) this.#numbers.set(form, known);
+    } else if (value.length >= SHORTEST_VALUE) {
+      this.#addPhrase(value, known);
+      if (kind === 'address') this.#addStreet(value);
+    }
+  }
+
+  /**
+   * In an identifier, such as a tool's name or a version, one word of a name is taken for a coincidence: a customer
+   * called Claude must not rename the model.
+   */
+  find(text: string, identifier: boolean): Span[] {
+    if (!this.#outlines && this.#numbers.size === 0) return [];
+    const folded = fold(text);
+    const found: Found[] = [];
+    for (let start = wordStart(folded, 0); start < folded.length; ) {
+      const end = wordEnd(folded, start);
+      const phrase = this.#outlines?.[outline(folded, start, end)] ? this.#phraseAt(folded, start) : undefined;
+      const hit = phrase ?? (this.#numbers.size > 0 ? this.#numberAt(folded, start) : undefined);
+      if (hit) found.push(hit);
+      start = wordStart(folded, hit?.end ?? end);
+    }
+    if (found.length === 0) return found;
+    return found.filter((hit, index) => {
+      const value = text.slice(hit.start, hit.end);
+      if (hit.kind !== 'name') return !/^\d{1,20}$/.test(value) || !new Candidate(text, hit.start, value, '').isAmount;
+      if (!hit.everyday && !identifier) return true;
+      if (areOneName(found[index - 1], hit) || areOneName(hit, found[index + 1])) return true;
+      return /^\p{Lu}/u.test(value) && (!identifier || value === text);
+    });
+  }
+
+  #addName(word: string): void {
+    const folded = fold(word);
+    const parts = folded.split('-').filter((part) => part !== folded);
+    for (const name of [folded, ...parts].filter(
+      (part) => part.length > 1 && !NOT_NAMES.has(part) && /\p{L}/u.test(part),
+    )) {
+      const everyday = /^[a-zа-я]{2}$/.test(name) || EVERYDAY_NAMES.has(name);
+      this.#addPhrase(name, { kind: 'name', spelling: name, everyday });
+      for (const form of nameForms(name)) {
+        this.#addPhrase(form, { kind: 'name', spelling: name, everyday: everyday || form.length <= 4 });
+      }
+    }
+  }
+
+  /** People repeat the street of a full address without its town. */
+  #addStreet(address: string): void {
+    for (const part of address.split(',')) {
+      const words = wordsIn(part);
+      if (words.length >= 3 || /(?:^|\s)(?:ул|улица|проспект|пер)[. ]/i.test(part))
+        this.#addPhrase(part, { kind: 'address', spelling: part });
+    }
+  }
+
+  #addPhrase(phrase: string, known: Known): void {
+    const words = wordsIn(fold(phrase)).slice(0, MOST_WORDS);
+    if (!words[0]) return;
+    this.#outlines ??= new Uint8Array(OUTLINES);
+    this.#outlines[outline(words[0], 0, words[0].length)] = 1;
+    let node = this.#root;
+    for (const word of words) {
+      node.next ??= new Map();
+      const child = node.next.get(word) ?? {};
+      node.next.set(word, child);
+      node = child;
+    }
+    // A value's own spelling outranks a rewording of another: Александра is not a case of Александр.
+    const isSurer = node.known?.spelling !== phrase || !known.everyday;
+    if (!node.known || (known.spelling === phrase && isSurer)) node.known = known;
+  }
+
+  #phraseAt(text: string, start: number): Found | undefined {
+    let longest: Found | undefined;
+    let node: Node | undefined = this.#root;
+    for (let at = start; node?.next; ) {
+      const end = wordEnd(text, at);
+      node = node.next.get(text.slice(at, end));
+      if (node?.known) longest = foundAt(node.known, start, end);
+      at = wordStart(text, end);
+      if (at === text.length || at - end > LONGEST_GAP) break;
+    }
+    return longest;
+  }
+
+  #numberAt(text: string, start: number): Found | undefined {
+    const first = text.charAt(start);
+    if (first < '0' || first > '9') return undefined;
+    let longest: Found | undefined;
+    let digits = '';
+    for (let at = start, gap = 0; at < text.length && digits.length < 20 && gap <= LONGEST_GAP; at++) {
+      const character = text.charAt(at);
+      if (character >= '0' && character <= '9') {
+        digits += character;
+        gap = 0;
+        const known =
+          digits.length >= 7 && wordEnd(text, at, at + 2) === at + 1 ? this.#numbers.get(digits) : undefined;
+        if (known) longest = foundAt(known, start, at + 1);
+      } else if (' ().-'.includes(character)) gap++;
+      else break;
+    }
+    return longest;
+  }
+}
+
+function foundAt({ kind, spelling, everyday }: Known, start: number, end: number): Found {
+  return { kind, spelling, everyday, start, end };
+}
+
+function areOneName(left: Found | undefined, right: Found | undefined): boolean {
+  return (
+    left?.kind === 'name' && right?.kind === 'name' && right.start - left.end <= 1 && left.spelling !== right.spelling
+  );
+}

@@ -1,0 +1,122 @@
+import { type Json, structureOf } from '../domain/json.ts';
+import type { Finder, Place } from './finder.ts';
+import { type Leaf, leavesOf } from './json-text.ts';
+import { type Field, NO_FIELD } from './keys.ts';
+import { KnownValues } from './known-values.ts';
+import { Numbering } from './placeholders.ts';
+import { rewriteRanges, type Span } from './spans.ts';
+import { identityOf } from './spelling.ts';
+
+/** JSON in a string in JSON in a string… Deeper than this, it is masked as plain text. */
+const DEEPEST_STRING = 8;
+const LONG_INTEGER = /^\d{7,20}(?:\.0)?$/;
+const PROSE: Place = { field: NO_FIELD };
+const IDENTIFIER: Place = { field: NO_FIELD, identifier: true };
+
+/** A masked value, to be asked for once the whole record has been read. */
+export type Later<T> = () => T;
+
+type Write = (numbering: Numbering) => string;
+
+/**
+ * The masking of one record. Every part is read before any is written, since people give their name before a tool
+ * returns it. Placeholders are numbered in the order in which the parts are asked for.
+ */
+export class Masking {
+  /** How many distinct values of each kind were masked. */
+  readonly found = new Map<string, number>();
+  readonly #finder: Finder;
+  readonly #known = new KnownValues();
+  readonly #numbering = new Numbering();
+  readonly #counted = new Set<string>();
+  /** The same few keys and values fill most of a tool's result, so each is searched once. */
+  readonly #texts = new Map<string, Place & { fromTool: boolean; write: Write }>();
+
+  constructor(finder: Finder) {
+    this.#finder = finder;
+  }
+
+  value<T extends Json | undefined>(value: T, fromTool = false): Later<T> {
+    if (value === undefined) return () => value;
+    if (typeof value === 'string') {
+      const write = this.#readString(value, PROSE, fromTool, 0);
+      return () => write(this.#numbering) as T;
+    }
+    const json = JSON.stringify(value);
+    const write = this.#readJson(json, NO_FIELD, fromTool, 0);
+    return () => {
+      const masked = write(this.#numbering);
+      return masked === json ? value : JSON.parse(masked);
+    };
+  }
+
+  /** A name that records are grouped by. It is numbered on its own, so it comes out the same in every record. */
+  label(text: string, key?: string): Later<string> {
+    const field = key === undefined ? NO_FIELD : this.#finder.keys.field(key, NO_FIELD);
+    const write = this.#readString(text, { field, identifier: true }, false, 0);
+    return () => {
+      const numbering = new Numbering();
+      numbering.reserve(text);
+      return write(numbering);
+    };
+  }
+
+  #readString(text: string, place: Place, fromTool: boolean, depth: number): Write {
+    const isJson = depth < DEEPEST_STRING && structureOf(text) !== text;
+    return isJson ? this.#readJson(text, place.field, fromTool, depth + 1) : this.#readText(text, place, fromTool);
+  }
+
+  #readText(text: string, place: Place, fromTool: boolean): Write {
+    const { field, identifier } = place;
+    const seen = this.#texts.get(text);
+    if (seen?.field === field && seen.identifier === identifier && seen.fromTool === fromTool) return seen.write;
+    this.#numbering.reserve(text);
+    this.#finder.learn(text, field, fromTool, this.#known);
+    let spans: Span[] | undefined;
+    const write: Write = (numbering) => {
+      spans ??= this.#finder.find(text, place, this.#known);
+      if (spans.length === 0) return text;
+      return rewriteRanges(text, spans, ({ kind, start, end, spelling }) => {
+        const identity = identityOf(kind, spelling ?? text.slice(start, end));
+        this.#count(kind, identity);
+        return numbering.placeholder(kind, identity);
+      });
+    };
+    this.#texts.set(text, { field, identifier, fromTool, write });
+    return write;
+  }
+
+  #readJson(json: string, root: Field, fromTool: boolean, depth: number): Write {
+    const leaves: (Leaf & { write?: Write })[] = leavesOf(json, root, this.#finder.keys);
+    for (const leaf of leaves) {
+      const { role, text, field } = leaf;
+      if (role === 'key') leaf.write = this.#readText(text, IDENTIFIER, false);
+      else if (role === 'string') leaf.write = this.#readString(text, { field }, fromTool, depth);
+      else if (field.kind || LONG_INTEGER.test(text)) leaf.write = this.#readText(text, { field }, false);
+    }
+    return (numbering) => {
+      const separate = keySeparator();
+      return rewriteRanges(json, leaves, ({ role, text, container, write }) => {
+        const masked = write?.(numbering) ?? text;
+        if (masked === text) return undefined;
+        return JSON.stringify(role === 'key' ? separate(masked, container) : masked);
+      });
+    };
+  }
+
+  #count(kind: string, identity: string): void {
+    if (this.#counted.has(`${kind} ${identity}`)) return;
+    this.#counted.add(`${kind} ${identity}`);
+    this.found.set(kind, (this.found.get(kind) ?? 0) + 1);
+  }
+}
+
+/** Two keys of one object may mask to the same text. The later ones get a count, so that no entry is lost. */
+export function keySeparator(): (key: string, container?: number) => string {
+  const uses = new Map<string, number>();
+  return (key, container = 0) => {
+    const count = (uses.get(`${container} ${key}`) ?? 0) + 1;
+    uses.set(`${container} ${key}`, count);
+    return count === 1 ? key : `${key} (${count})`;
+  };
+}

@@ -1,0 +1,40 @@
+import { HANDLE, NO_FIELD, type PersonalKeys } from './keys.ts';
+
+/** A quoted value after its key, in what is not valid JSON: a cut-off result, Python's `repr`, a line of a log. */
+const QUOTED_PAIR = /[:=](?<=([\p{L}\d_]{2,40})["']? ?.) ?(?:"([^"[\n]{1,200})"|'([^'[\n]{1,200})')/gu;
+/** `First name: Omar`. Only tools are trusted to mean it: an agent also writes `First name: Please enter it`. */
+const LABELLED_PAIR = /[:=](?<=([\p{L}\d_][\p{L}\d_ ]{1,40}).) ?([\p{Lu}\d+][^\n,;|:=[]{0,200})(?![^\n,;|])/gu;
+
+const NAME = String.raw`\p{Lu}\p{Ll}[\p{L}-]{0,30}`;
+const DATE = String.raw`\d{1,4}[./-]\d\d?[./-]\d{2,4}|\p{L}{3,9}\.? \d\d?(?:st|nd|rd|th)?,? \d{4}|\d\d? \p{L}{3,9} \d{4}`;
+/** People say what a value is before they give it. */
+const ANNOUNCED = new RegExp(
+  [
+    `(?:[Mm]y (?:full |first |last |sur)?name is|[Мм]еня зовут|[Мм]оя фамилия|ФИО:?) (${NAME}(?: ${NAME}){0,2})`,
+    `(?:DOB|[Dd]ate of [Bb]irth|[Bb]irth ?[Dd]ate|was born on|[Дд]ата рождения)(?: is)?[ :*-]{1,6}(${DATE})`,
+    String.raw`(?:[Uu]ser ?(?:ID|[Ii]d|name)|[Ll]ogin|[Лл]огин)(?: is)?[ :*"'\x60]{1,6}([\w.]{5,64})`,
+  ].join('|'),
+  'gu',
+);
+const ANNOUNCEMENT = /name|ser ?[Ii][Dd]|ogin|DOB|irth|born|зовут|милия|ФИО|ждения|огин/;
+const SHORTEST_MENTION = 8;
+
+/** The personal values that a plain text marks as such, by a key or in words. */
+export function mentionsIn(text: string, fromTool: boolean, keys: PersonalKeys): [kind: string, value: string][] {
+  const mentions: [string, string][] = [];
+  if (text.length < SHORTEST_MENTION) return mentions;
+  const pairs = /[:=] ?["']/.test(text) ? [QUOTED_PAIR] : [];
+  if (fromTool && /: |=|:\D/.test(text)) pairs.push(LABELLED_PAIR);
+  for (const pair of pairs) {
+    for (const [, key = '', first, second] of text.matchAll(pair)) {
+      const { kind } = keys.field(key, NO_FIELD);
+      if (kind) mentions.push([kind, first ?? second ?? '']);
+    }
+  }
+  if (!ANNOUNCEMENT.test(text)) return mentions;
+  for (const [, name, date, handle = ''] of text.matchAll(ANNOUNCED)) {
+    if (name) mentions.push(['name', name]);
+    else mentions.push(date ? ['birth_date', date] : [HANDLE, handle]);
+  }
+  return mentions;
+}

@@ -1,0 +1,102 @@
+import { isIPv4, isIPv6 } from 'node:net';
+import { Candidate, label, type Rule } from './candidate.ts';
+import { CARD, IBAN } from './cards.ts';
+import { DOCUMENTS } from './documents.ts';
+import { PHONES } from './phones.ts';
+import type { Span } from './spans.ts';
+
+/** Starts at the `@` and looks back, so ordinary words cost nothing. */
+const EMAIL: Rule = {
+  kind: 'email',
+  shape:
+    /(?:@|%40)(?<=(?<lead>[\p{L}\p{N}_](?<!\\[nrt])[\p{L}\p{N}._%+'-]{0,63})(?:@|%40))(?:[\p{L}\p{N}-]{1,63}\.){1,8}(?:xn--[a-z\d]{2,20}|\p{L}{2,24})/gu,
+  accept: ({ value }) => !/@\dx\.(?:png|jpe?g|webp|gif)$/.test(value),
+};
+
+const IP_WORD = /(?<![a-z])(?:ip(?:v4)?|host|server|dns|address)(?![a-z])|адрес|сервер/;
+const VERSION = label(
+  String.raw`v|ver|versions?|build|release|firmware|section|clause|(?:верси|сборк|релиз|пункт|раздел)\p{L}{0,2}|п`,
+);
+const VERSION_NEARBY = /version|upgrad|updat|firmware|верси|обнов|прошивк/;
+
+const IPV4: Rule = {
+  kind: 'ip',
+  shape: /(?<!\d)\d{1,3}(?:\.\d{1,3}){3}(?!\.?\d)/g,
+  accept(candidate) {
+    const { value, before } = candidate;
+    if (!isIPv4(value) || candidate.isFragment || candidate.isAmount || VERSION.test(before)) return false;
+    if (IP_WORD.test(before)) return true;
+    return (
+      !VERSION_NEARBY.test(before) && !/(?:[a-z][/-]|==)$/.test(before) && !/^\d\.\d\d?\.\d\d?\.\d\d?$/.test(value)
+    );
+  },
+};
+
+const IPV6: Rule = {
+  kind: 'ip',
+  shape: /(?<!\w)[\da-f]{1,4}(?::{1,2}[\da-f]{1,4}){1,7}(?:::)?(?!\w)/gi,
+  // Slices in code, such as `[1::2]`, are valid addresses too.
+  accept: ({ value }) => isIPv6(value) && /^[\da-f]{4}:/i.test(value) && /\d/.test(value),
+};
+
+const API_KEY: Rule = {
+  kind: 'secret',
+  shape:
+    /(?<![\w-])(?:(?:sk-|[sr]k_(?:live|test)_|whsec_|gh[pousr]_|github_pat_|glpat-|xox[abeprs]-|hf_|gsk_|npm_|AIza|AQVN|y0_)[\w-]{16,512}|A[KS]IA[A-Z\d]{16}|eyJ[\w-]{8,1024}\.[\w-]{8,8192}\.[\w-]{0,2048}|\d{8,10}:AA[\w-]{33})|-----BEGIN [A-Z ]{0,16}PRIVATE KEY-----[\w+/=\s\\]{0,16384}(?:-----END [A-Z ]{0,16}PRIVATE KEY-----)?/g,
+  accept: ({ value }) => /[\dA-Z]/.test(value.slice(3)),
+};
+
+/** A credential of no known form, after a word that announces it or inside a URL. */
+const CREDENTIAL: Rule = {
+  kind: 'secret',
+  shape:
+    /(?<=bearer |authorization: basic |(?:api[ _-]?key|secret(?:_access)?(?:_key)?|token|password|пароль)["']?(?: is|:| ?=| -)? ?["']?(?<=[ :="']))[\w+/!@#$%^&*~-][\w+/=.!@#$%^&*~-]{5,1024}(?<![.!])|(?<=:\/\/[\w.-]{1,64}:)[^\s/@]{1,128}(?=@)/gi,
+  accept: ({ value, after }) => after.startsWith('@') || (/\d/.test(value) && /[a-z]/i.test(value)),
+};
+
+/** Each group runs only on text that passes its cheap test. On a tie, the earlier rule names the kind. */
+const GROUPS: { hint: RegExp; rules: Rule[] }[] = [
+  { hint: /@|%40/, rules: [EMAIL] },
+  {
+    hint: /sk[-_]|k_[lt]|whsec_|gh[pousr]_|_pat_|glpat-|xox|hf_|npm_|AIza|AQVN|y0_|A[KS]IA|eyJ|:AA|-----B/,
+    rules: [API_KEY],
+  },
+  { hint: /bearer |authorization:|api[ _-]?key|secret|token|password|пароль|:\/\/[\w.-]{1,64}:/i, rules: [CREDENTIAL] },
+  { hint: /\b[a-z]{2}\d\d[ -]?[a-z\d]{4}/i, rules: [IBAN] },
+  { hint: /\d\.\d{1,3}\.\d{1,3}\.\d/, rules: [IPV4] },
+  { hint: /::|:[\da-f]{1,4}:[\da-f]{1,4}:/i, rules: [IPV6] },
+  // Seven digits close together, other than an ISO date. A passport's last six may stand apart.
+  {
+    hint: /\d{6}|\d{3} \d{3}|(?<!\d)(?!\d{4}-\d\d-\d\d(?![ .-]?\d))\d(?:[ ().-]{0,3}\d){6}/,
+    rules: [CARD, ...DOCUMENTS, ...PHONES],
+  },
+];
+
+const SHORTEST_VALUE = 6;
+/** On a short text, starting a search costs more than running it, so all the tests are tried as one. */
+const SHORT_TEXT = 64;
+const ANY_HINT = new RegExp(GROUPS.map(({ hint }) => hint.source).join('|'), 'i');
+
+/** Finds values that can be told by their form. `key` is the words of the key that the text stands under. */
+export function findShapes(text: string, key: string): Span[] {
+  const spans: Span[] = [];
+  if (text.length < SHORTEST_VALUE || (text.length < SHORT_TEXT && !ANY_HINT.test(text))) return spans;
+  for (const { hint, rules } of GROUPS) {
+    if (hint.test(text)) for (const rule of rules) apply(rule, text, key, spans);
+  }
+  return spans;
+}
+
+function apply({ kind, shape, trim, accept }: Rule, text: string, key: string, spans: Span[]): void {
+  shape.lastIndex = 0;
+  for (let match = shape.exec(text); match; match = shape.exec(text)) {
+    const lead = match.groups?.lead ?? '';
+    const start = match.index - lead.length;
+    const value = lead + (trim ? trim(match[0]) : match[0]);
+    const accepted = value !== '' && accept(new Candidate(text, start, value, key));
+    if (accepted) spans.push({ kind, start, end: start + value.length });
+    // A real number may start inside a refused one. A refused secret is too long to search again.
+    if (accepted) shape.lastIndex = start + value.length;
+    else if (kind !== 'secret') shape.lastIndex = match.index + 1;
+  }
+}
