@@ -8,15 +8,16 @@ const LABELLED_PAIR = /[:=](?<=([\p{L}\d_][\p{L}\d_ ]{1,40}).) ?([\p{Lu}\d+][^\n
 const NAME = String.raw`\p{Lu}\p{Ll}[\p{L}-]{0,30}`;
 const DATE = String.raw`\d{1,4}[./-]\d\d?[./-]\d{2,4}|\p{L}{3,9}\.? \d\d?(?:st|nd|rd|th)?,? \d{4}|\d\d? \p{L}{3,9} \d{4}`;
 /** People say what a value is before they give it. */
+const ANNOUNCEMENT = /name|ser ?I[Dd]|ser ?id|ogin|DOB|irth|born|зовут|милия|ФИО|ждения|огин/g;
+/** Tried where an announcement ends, which is far cheaper than searching the whole text for these. */
 const ANNOUNCED = new RegExp(
   [
-    `(?:[Mm]y (?:full |first |last |sur)?name is|[Мм]еня зовут|[Мм]оя фамилия|ФИО:?) (${NAME}(?: ${NAME}){0,2})`,
-    `(?:DOB|[Dd]ate of [Bb]irth|[Bb]irth ?[Dd]ate|was born on|[Дд]ата рождения)(?: is)?[ :*-]{1,6}(${DATE})`,
-    String.raw`(?:[Uu]ser ?(?:ID|[Ii]d|name)|[Ll]ogin|[Лл]огин)(?: is)?[ :*"'\x60]{1,6}([\w.]{5,64})`,
+    `(?:(?<=[Mm]y (?:full |first |last |sur)?name) is|(?<=[Мм]еня зовут|[Мм]оя фамилия|ФИО):?) (${NAME}(?: ${NAME}){0,2})`,
+    `(?:(?<=DOB|[Dd]ate of [Bb]irth|[Дд]ата рождения)|(?<=irth) ?[Dd]ate|(?<=born) on)(?: is)?[ :*-]{1,6}(${DATE})`,
+    String.raw`(?<=[Uu]ser ?(?:I[Dd]|id|name)|[Ll]ogin|[Лл]огин)(?: is)?[ :*"'\x60]{1,6}([\w.]{5,64})`,
   ].join('|'),
-  'gu',
+  'uy',
 );
-const ANNOUNCEMENT = /name|ser ?[Ii][Dd]|ogin|DOB|irth|born|зовут|милия|ФИО|ждения|огин/;
 const SHORTEST_MENTION = 8;
 
 /** The personal values that a plain text marks as such, by a key or in words. */
@@ -31,10 +32,13 @@ export function mentionsIn(text: string, fromTool: boolean, keys: PersonalKeys):
       if (kind) mentions.push([kind, first ?? second ?? '']);
     }
   }
-  if (!ANNOUNCEMENT.test(text)) return mentions;
-  for (const [, name, date, handle = ''] of text.matchAll(ANNOUNCED)) {
+  ANNOUNCEMENT.lastIndex = 0;
+  while (ANNOUNCEMENT.test(text)) {
+    ANNOUNCED.lastIndex = ANNOUNCEMENT.lastIndex;
+    const [, name, date, handle] = ANNOUNCED.exec(text) ?? [];
     if (name) mentions.push(['name', name]);
-    else mentions.push(date ? ['birth_date', date] : [HANDLE, handle]);
+    if (date) mentions.push(['birth_date', date]);
+    if (handle) mentions.push([HANDLE, handle]);
   }
   return mentions;
 }

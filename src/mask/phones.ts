@@ -10,6 +10,7 @@ const DATE = /(?<!\d)(?:(?:19|20)\d\d([ .-])[01]?\d\1[0-3]?\d|[0-3]?\d([ .-])[0-
 const NOT_A_PHONE =
   /^(?:(?:19|20)\d\d(?: ?- ?(?:19|20)\d\d|[01]\d[0-3]\d)|\d{1,15}\.\d{1,15}|\d{1,2}([.-])\d\d\1\d\d \d\d.{0,12})$/;
 const THOUSANDS = /^\+?[1-9]\d{0,2}(?:[ .]\d{3}){1,5}$/;
+const ROUND_SUM = /^[1-9]\d{0,2}[ .]\d{3}[ .]000$/;
 const EXTENSION = String.raw`(?: ?(?:x|ext\.?|доб\.?) ?\d{1,6})?(?!\d)`;
 
 function phone(shape: string, accept: Rule['accept']): Rule {
@@ -31,7 +32,8 @@ export const PHONES: Rule[] = [
   // With a country code. The codes 1 and 7 have a fixed length, so a number that follows is left alone.
   phone(String.raw`\(?\+ ?(?:[17](?:[ ().-]{0,3}\d){10}|[1-9](?:[ ().-]{0,3}\d){7,14})`, (candidate) => {
     const { value, digits, before } = candidate;
-    if (candidate.isAmount || /\d$/.test(before) || DATE.test(value)) return false;
+    if (candidate.isAmount && (THOUSANDS.test(value) || !/\d\D{1,3}\d/.test(value))) return false;
+    if (/\d$/.test(before) || DATE.test(value)) return false;
     const mayBeArithmetic =
       (THOUSANDS.test(value) && candidate.isOtherNumber) ||
       /^\+(?: |\d{1,15}\.\d{1,9}$)/.test(value) ||
@@ -59,6 +61,6 @@ export const PHONES: Rule[] = [
   // Any other digits, when the words around them say so.
   phone(
     String.raw`(?<!\d[ .-]?)\(?\d(?:(?:[ .-]|\) ?| ?\()?\d){6,14}`,
-    (candidate) => isIntroduced(candidate) && standsAlone(candidate),
+    (candidate) => isIntroduced(candidate) && standsAlone(candidate) && !ROUND_SUM.test(candidate.value),
   ),
 ];

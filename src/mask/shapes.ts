@@ -17,7 +17,7 @@ const IP_WORD = /(?<![a-z])(?:ip(?:v4)?|host|server|dns|address)(?![a-z])|адр
 const VERSION = label(
   String.raw`v|ver|versions?|build|release|firmware|section|clause|(?:верси|сборк|релиз|пункт|раздел)\p{L}{0,2}|п`,
 );
-const VERSION_NEARBY = /version|upgrad|updat|firmware|верси|обнов|прошивк/;
+const VERSION_NEARBY = /(?:version|upgrad|updat|firmware|верси|обнов|прошивк).{0,40} (?:to|from|до|с) $/;
 
 const IPV4: Rule = {
   kind: 'ip',
@@ -58,10 +58,10 @@ const CREDENTIAL: Rule = {
 const GROUPS: { hint: RegExp; rules: Rule[] }[] = [
   { hint: /@|%40/, rules: [EMAIL] },
   {
-    hint: /sk[-_]|k_[lt]|whsec_|gh[pousr]_|_pat_|glpat-|xox|hf_|npm_|AIza|AQVN|y0_|A[KS]IA|eyJ|:AA|-----B/,
+    hint: /[-_][\w-]{16}|AIza|AQVN|A[KS]IA|eyJ|:AA|---B/,
     rules: [API_KEY],
   },
-  { hint: /bearer |authorization:|api[ _-]?key|secret|token|password|пароль|:\/\/[\w.-]{1,64}:/i, rules: [CREDENTIAL] },
+  { hint: /bearer|basic [\w+/]{12}|i[ _-]?key|secret|token|passw|парол|:\/\//i, rules: [CREDENTIAL] },
   { hint: /\b[a-z]{2}\d\d[ -]?[a-z\d]{4}/i, rules: [IBAN] },
   { hint: /\d\.\d{1,3}\.\d{1,3}\.\d/, rules: [IPV4] },
   { hint: /::|:[\da-f]{1,4}:[\da-f]{1,4}:/i, rules: [IPV6] },

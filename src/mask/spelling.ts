@@ -15,8 +15,7 @@ export function plain(text: string): string {
 
 /** Lower case, with `ё` as `е`. Every character keeps its position, which `İ` alone would not. */
 export function fold(text: string): string {
-  if (!BEYOND_ASCII.test(text)) return text.toLowerCase();
-  return text.replaceAll('İ', 'i').toLowerCase().replaceAll('ё', 'е');
+  return /[İёЁ]/.test(text) ? text.replaceAll('İ', 'i').toLowerCase().replaceAll('ё', 'е') : text.toLowerCase();
 }
 
 export function digitsOf(text: string): string {
