@@ -10,6 +10,9 @@ const SAMPLE_ROWS = 50;
 /** A row may pass the record limit and cost only itself. One this many times over has an unclosed quote. */
 const RUNAWAY = 32;
 
+/** The delimiter tells the decoder whether to expect decimal commas. */
+type Row = Delivery & { delimiter?: string };
+
 interface Layout {
   delimiter: string;
   /** How many rows of title stand above the header. */
@@ -47,7 +50,7 @@ export async function* readTable(chunks: Chunks, maxBytes: number, head: string)
       header = readHeader(cells, place);
       return [];
     }
-    return garbled ? [{ place, problem: NOT_UTF8 }] : rowOf(header, cells, place);
+    return garbled ? [{ place, problem: NOT_UTF8 }] : rowOf(header, cells, place, delimiter);
   }
 
   async function* feed(chunk?: Buffer): AsyncIterable<Delivery[]> {
@@ -70,16 +73,20 @@ export async function* readTable(chunks: Chunks, maxBytes: number, head: string)
   yield* feed();
 }
 
-/** The right delimiter gives rows of one width, and the header is the first of them to be mostly filled. */
+/** The header is the first row that is mostly filled and has a name for every cell of the rows below it. */
 function layoutOf(head: string, delimiter: string): Layout {
   const rows = parseAll(head, { ...DIALECT, delimiter, to: SAMPLE_ROWS, skip_records_with_error: true });
-  const most = Math.max(...rows.map(filled));
-  const headers = rows.map((row, index) => {
-    const alike = rows.slice(index).filter((other) => other.length === row.length && filled(other) > 0).length;
-    return { delimiter, titleRows: index, fit: filled(row) > Math.max(1, most / 2) ? alike + row.length / 1000 : 0 };
+  const widths = rows.map(filled).filter((width) => width > 0);
+  const typical = widths.toSorted((a, b) => a - b)[widths.length >> 1] ?? 0;
+  const layouts = rows.flatMap((header, titleRows) => {
+    if (filled(header) <= Math.max(1, typical / 2)) return [];
+    const fits = (row: string[]): boolean =>
+      filled(row) > 0 && row.length > header.length / 2 && filled(row.slice(header.length)) === 0;
+    const fitting = rows.slice(titleRows).filter(fits).length;
+    // Of two delimiters that fit as many rows, the one that gives more columns wins.
+    return [{ delimiter, titleRows, fitting, fit: fitting / widths.length + header.length / 1e6 }];
   });
-  const first = headers.find(({ fit }) => fit > 0);
-  return headers.find(({ fit }) => fit >= 2) ?? first ?? { delimiter, titleRows: 0, fit: 0 };
+  return layouts.find(({ fitting }) => fitting > 1) ?? layouts[0] ?? { delimiter, titleRows: 0, fit: 0 };
 }
 
 function readHeader(cells: string[], place: string): string[] {
@@ -93,7 +100,7 @@ function readHeader(cells: string[], place: string): string[] {
   return names;
 }
 
-function rowOf(header: string[], cells: string[], place: string): Delivery[] {
+function rowOf(header: string[], cells: string[], place: string, delimiter: string): Row[] {
   // Files that were joined end to end repeat their header.
   if (header.every((name, index) => name === cells[index]?.trim())) return [];
   if (filled(cells.slice(header.length)) > 0) {
@@ -105,7 +112,7 @@ function rowOf(header: string[], cells: string[], place: string): Delivery[] {
     ];
   }
   const named = cells.map((cell, index) => [header[index], cell]).filter(([name]) => name && name !== '__proto__');
-  return [{ place, row: Object.fromEntries(named) }];
+  return [{ place, row: Object.fromEntries(named), delimiter }];
 }
 
 function filled(cells: string[]): number {

@@ -1,12 +1,13 @@
 import type { Delivery } from '../domain/delivery.ts';
-import type { Interaction, Turn } from '../domain/interaction.ts';
+import type { Interaction, Turn, Unit } from '../domain/interaction.ts';
 import { isObject } from '../domain/json.ts';
 import type { Labels } from '../domain/labels.ts';
 import { tooLarge } from '../files/limits.ts';
 import { createFieldMapper, type Fields } from './fields.ts';
-import { type InteractionSettings, readInteraction } from './interaction.ts';
+import { readInteraction } from './interaction.ts';
 import { type Invalid, orInvalid, refuse } from './invalid.ts';
 import { foldMessages } from './messages/fold.ts';
+import type { RecordSettings } from './settings.ts';
 import { quoteLongIntegers } from './structure.ts';
 import { formatReader, fromEpoch, isAmbiguous, parseTime } from './time.ts';
 import { hasReply } from './turns.ts';
@@ -30,10 +31,10 @@ export interface Envelope {
 }
 
 export type Decoder = (delivery: Delivery, arrivedAt: number) => Envelope | Invalid;
-export type DecoderSettings = InteractionSettings & { maxBytes: number };
+export type DecoderSettings = RecordSettings & { maxBytes: number; unit?: Unit };
 
 export function createDecoder(settings: DecoderSettings): Decoder {
-  const { fields: mapping = {}, maxBytes } = settings;
+  const { fields: mapping = {}, maxBytes, unit } = settings;
   const mapper = createFieldMapper(mapping);
   const readTime = timeReader(settings);
   const where = (field: string): string =>
@@ -61,6 +62,13 @@ export function createDecoder(settings: DecoderSettings): Decoder {
     return mapper.fromJson(asRecord(delivery.value));
   }
 
+  /** The record read again, if the first reading rounded an integer. */
+  function unrounded(delivery: Delivery): Fields | undefined {
+    if (!('text' in delivery)) return undefined;
+    const exact = quoteLongIntegers(delivery.text);
+    return exact === delivery.text ? undefined : mapper.fromJson(asRecord(parseJson(exact)));
+  }
+
   function envelopeOf(delivery: Delivery, arrivedAt: number): Envelope {
     const fields = fieldsOf(delivery);
     const requestId =
@@ -79,14 +87,9 @@ export function createDecoder(settings: DecoderSettings): Decoder {
 
     const open = (): Opened => {
       const subjectId = readGroupId(fields.subject_id, 'subject_id');
-      const exact = 'text' in delivery ? quoteLongIntegers(delivery.text) : undefined;
-      const reread = 'text' in delivery && exact !== undefined && exact !== delivery.text;
-      const interaction = readInteraction(
-        reread ? mapper.fromJson(JSON.parse(exact)) : fields,
-        requestId,
-        time,
-        settings,
-      );
+      const semicolons = 'delimiter' in delivery && delivery.delimiter === ';';
+      const separator = settings.decimal_separator ?? (semicolons ? 'likely comma' : undefined);
+      const interaction = readInteraction(unrounded(delivery) ?? fields, requestId, time, { unit, separator });
       return subjectId === undefined ? { interaction, time } : { interaction, time, subjectId };
     };
     return { requestId, slices: readLabels(fields.slices, 'slices'), open: () => orInvalid(open) };
@@ -124,7 +127,10 @@ function parseJson(text: string): unknown {
     // The parser's message may quote the text, so only a position at its very end is passed on.
     const position = / JSON at position (\d+)(?: \(line \d+ column \d+\))?$/.exec(String(error))?.[1];
     const near = position ? ` at character ${Number(position) + 1}` : '';
-    return refuse('bad_json', `not valid JSON${near}; send each record as one complete JSON object`);
+    return refuse(
+      'bad_json',
+      `not valid JSON${near}; send each record as one complete JSON object, with null in place of NaN`,
+    );
   }
 }
 
@@ -134,7 +140,7 @@ function asRecord(value: unknown): Record<string, unknown> {
     : refuse('bad_json', 'the record is not a JSON object; send {"request_id": …, "output": …}');
 }
 
-function timeReader({ timestamp_format }: InteractionSettings): (value: unknown) => number | undefined {
+function timeReader({ timestamp_format }: RecordSettings): (value: unknown) => number | undefined {
   const readFormat = timestamp_format === undefined ? undefined : formatReader(timestamp_format);
   return (value) => {
     if (isAbsent(value) || value === '') return undefined;

@@ -27,11 +27,11 @@ export function createFieldMapper(mapping: Record<string, string>): FieldMapper 
       const fields = mapRow(row, {});
       for (const name of FIELDS) {
         const cell = fields[name];
-        // A cell cannot be null, so an empty one is absent. An empty reply is still a reply.
-        if (typeof cell !== 'string' || (name === 'output' && (cell !== '' || !fields.messages))) continue;
-        fields[name] = (name === 'input' ? cell : cell.trim()) || null;
+        // A cell cannot be null, so an empty one is absent.
+        if (typeof cell === 'string') fields[name] = cell.trim() || null;
       }
-      if (fields.output === null && !fields.messages) fields.output = '';
+      // But no answer to a question is an empty reply. A row with neither, such as a total, is no interaction.
+      if (fields.output === null && fields.input !== null && !fields.messages) fields.output = '';
       return fields;
     },
   };

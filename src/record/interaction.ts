@@ -1,10 +1,10 @@
 import type { Interaction, Unit } from '../domain/interaction.ts';
 import { isoOf } from '../domain/time.ts';
 import type { Fields } from './fields.ts';
-import type { RecordSettings } from './settings.ts';
 import { plainJson } from './structure.ts';
 import { readDialogue } from './turns.ts';
 import {
+  type DecimalSeparator,
   isAbsent,
   readContext,
   readGroupId,
@@ -15,7 +15,10 @@ import {
   readTurnIndex,
 } from './values.ts';
 
-export type InteractionSettings = RecordSettings & { unit?: Unit };
+interface InteractionSettings {
+  unit?: Unit;
+  separator?: DecimalSeparator;
+}
 
 export function readInteraction(
   fields: Fields,
@@ -32,7 +35,7 @@ export function readInteraction(
     context: readContext(fields.context),
     slices: readLabels(fields.slices, 'slices'),
     versions: readLabels(fields.versions, 'versions'),
-    metrics: readMetrics(fields.metrics, settings.decimal_separator),
+    metrics: readMetrics(fields.metrics, settings.separator),
   };
   // With no history, the sender may be logging only the last exchange; and a whole conversation is at no one turn.
   const countable = settings.unit !== 'conversation' && readList(fields.earlier_turns).length === 0;

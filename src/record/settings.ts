@@ -1,5 +1,5 @@
-import { closest } from 'fastest-levenshtein';
 import { z } from 'zod';
+import { didYouMean } from '../domain/spelling.ts';
 import { formatReader } from './time.ts';
 
 /** Fields that hold named values, each of which can be mapped on its own, as in `slices.intent`. */
@@ -19,10 +19,12 @@ export function groupMember(name: string): [group: (typeof GROUPS)[number], key:
   return group && key && key !== '__proto__' ? [group, key] : undefined;
 }
 
-function likelyField(name: string): string {
-  const [head = '', ...key] = name.toLowerCase().split('.');
-  if (key.length > 0 && key[0] !== '') return [closest(head, GROUPS), ...key].join('.');
-  return FIELDS.find((field) => field.includes(head)) ?? closest(head, FIELDS);
+function hint(name: string): string {
+  const key = name.split('.').slice(1).join('.');
+  const known = key === '' ? FIELDS : GROUPS.map((group) => `${group}.${key}`);
+  return (
+    didYouMean(name, known) ?? `Our name goes on the left and your path on the right. Ours are ${FIELDS.join(', ')}.`
+  );
 }
 
 const source = z
@@ -32,7 +34,7 @@ const source = z
 const fields = z.record(z.string(), source).superRefine((mapping, context) => {
   for (const name of Object.keys(mapping)) {
     if (FIELDS.some((field) => field === name) || groupMember(name)) continue;
-    const message = `a record has no field "${name}". Did you mean "${likelyField(name)}"? Our name goes on the left, your path on the right`;
+    const message = `a record has no field "${name}". ${hint(name)}`;
     context.addIssue({ code: 'custom', path: [name], message });
   }
 });

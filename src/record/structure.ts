@@ -38,7 +38,7 @@ export function losslessJson(value: unknown): Json {
 
 /** Quotes the integers that JSON.parse would round, such as an account number in a tool's result. */
 export function quoteLongIntegers(json: string): string {
-  if (!/[:,[]\s*-?\d{16}/.test(json)) return json;
+  if (!/[:,[]\s*-?\d{16}/.test(json) || structureOf(json.trimStart()) === json.trimStart()) return json;
   return json.replace(TOKEN, (token) => (/^-?\d+$/.test(token) && isRounded(token) ? `"${token}"` : token));
 }
 

@@ -2,16 +2,19 @@ import type { ContextItem, Metrics } from '../domain/interaction.ts';
 import { isObject, structureOf, textOf } from '../domain/json.ts';
 import type { Labels } from '../domain/labels.ts';
 import { refuse } from './invalid.ts';
-import type { RecordSettings } from './settings.ts';
-import { losslessJson, plainJson } from './structure.ts';
+import { losslessJson, plainJson, quoteLongIntegers } from './structure.ts';
 
 const MAX_ID_LENGTH = 512;
 const PLACEHOLDER_ID = /^\s*(default|unknown|none|null|nil|undefined|nan|n\/a|anonymous|-|0{8}[0-]*)?\s*$/i;
 const NO_VALUE = /^(|-|—|#?n\/a|na|nan|null|none)$/;
+const THREE_DECIMALS_OR_THOUSANDS = /^[+-]?[1-9]\d{0,2}([.,])\d{3}$/;
 const BOOLEANS = new Map([
   ...['true', 'yes', 'да', 'истина'].map((word) => [word, true] as const),
   ...['false', 'no', 'нет', 'ложь'].map((word) => [word, false] as const),
 ]);
+
+/** `likely comma` stands for a file from a country that writes 12.400 for twelve thousand four hundred. */
+export type DecimalSeparator = '.' | ',' | 'likely comma' | undefined;
 
 export function isAbsent(value: unknown): value is null | undefined {
   return value === undefined || value === null;
@@ -52,7 +55,7 @@ export function readTurnIndex(value: unknown): number | undefined {
 /** A list, a list held in a string, or one item that stands for a list of one. */
 export function readList(value: unknown): unknown[] {
   if (isAbsent(value) || value === '') return [];
-  const list = structureOf(value);
+  const list = structureOf(typeof value === 'string' ? quoteLongIntegers(value) : value);
   return Array.isArray(list) ? list : [list];
 }
 
@@ -73,7 +76,7 @@ export function readLabels(value: unknown, field: string): Labels {
   return labels;
 }
 
-export function readMetrics(value: unknown, separator: RecordSettings['decimal_separator']): Metrics {
+export function readMetrics(value: unknown, separator: DecimalSeparator): Metrics {
   const metrics: Metrics = {};
   for (const [key, item] of Object.entries(readGroup(value, 'metrics'))) {
     const text = typeof item === 'string' ? item.trim().toLowerCase() : undefined;
@@ -108,13 +111,14 @@ function readGroup(value: unknown, field: string): Record<string, unknown> {
   return refuse('bad_field', `${field} is not an object; send names with their values, such as {"name": "value"}`);
 }
 
-function readNumber(text: string, separator: RecordSettings['decimal_separator']): number {
+function readNumber(text: string, separator: DecimalSeparator): number {
   if (text.length > 64) return Number.NaN;
   const digits = text.replace('−', '-').replace(/(?<=\d)[\s'’](?=\d{3}(?!\d))/g, '');
-  if (!separator && /^[+-]?[1-9]\d{0,2},\d{3}$/.test(text)) {
+  const mark = THREE_DECIMALS_OR_THOUSANDS.exec(text)?.[1];
+  if (mark && (separator === 'likely comma' || (!separator && mark === ','))) {
     refuse(
       'bad_field',
-      "a value in metrics has a comma that may mark decimals or thousands; set decimal_separator to ',' or '.'",
+      "a value in metrics has a mark that may separate decimals or thousands; set decimal_separator to ',' or '.'",
     );
   }
   const withPoint = /^[+-]?([1-9]\d{0,2}(,\d{3})+|\d*)(\.\d+)?(e[+-]?\d+)?$/.test(digits);

@@ -13,7 +13,7 @@ export interface Transcript {
 
 export function foldMessages(messages: readonly unknown[]): Transcript {
   const transcript: Transcript = { system: '', turns: [] };
-  const waiting = new WaitingCalls();
+  let waiting = new WaitingCalls();
   const agentTurn = (): Turn => {
     const last = transcript.turns.at(-1);
     if (last && transcript.unanswered === undefined) return last;
@@ -28,6 +28,8 @@ export function foldMessages(messages: readonly unknown[]): Transcript {
       const turn = agentTurn();
       if (turn.output !== '') step.call.said = textOf(turn.output);
       turn.output = '';
+      // A call left unanswered in an earlier turn must not take the result of a new one with the same id.
+      if (turn.tool_calls.length === 0) waiting = new WaitingCalls();
       turn.tool_calls.push(step.call);
       waiting.add(step.id, step.call);
     } else if (step.kind === 'result') {
