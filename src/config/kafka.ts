@@ -14,7 +14,8 @@ const tlsFiles = z
 export const kafkaSettings = z.strictObject({
   brokers: z.array(broker).min(1),
   topics: z.array(topic).min(1),
-  group: z.string().min(1).default('shadoweval'),
+  /** Left empty, it is named after the service when the config is loaded. */
+  group: z.string().default(''),
   client_id: z.string().min(1).default('shadoweval'),
   /** Whether to read what a topic already holds when the group first meets it. */
   from_beginning: z.boolean().default(true),

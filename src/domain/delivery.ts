@@ -30,6 +30,8 @@ export interface Rejection {
   /** The delivery's position in its batch. */
   index: number;
   place: string;
+  /** One of a few fixed causes, such as `bad_json`. */
+  code: string;
   /** The cause and the remedy. It never quotes the record. */
   error: string;
 }

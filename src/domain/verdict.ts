@@ -23,6 +23,9 @@ export interface Verdict extends Finding {
   fingerprint: string;
 }
 
+/** The `fault` of a skip that the grader's own `when` asked for, as opposed to one for want of data. */
+export const OUT_OF_SCOPE = 'when';
+
 export type OutcomeCounts = Record<Outcome, number>;
 
 export const pass = (reason = ''): Finding => ({ outcome: 'pass', reason });

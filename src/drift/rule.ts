@@ -1,7 +1,7 @@
+import type { Level, Test } from '../domain/alert.ts';
 import { MINUTES_PER_DAY } from '../domain/time.ts';
 import { gTest } from '../stats/g-test.ts';
 import { kl } from '../stats/kl.ts';
-import type { Level, Test } from './alert.ts';
 import type { Comparison } from './comparison.ts';
 import type { MeasurePlan } from './plan.ts';
 import type { Noise } from './reference.ts';

@@ -1,6 +1,7 @@
+import type { Evidence, Level } from '../domain/alert.ts';
 import type { Labels } from '../domain/labels.ts';
 import type { Bucket, Tally } from '../domain/series.ts';
-import type { DriftEvent, Evidence, Level, OpenAlert } from './alert.ts';
+import type { DriftEvent, OpenAlert } from './alert.ts';
 import { Comparison, type Yardstick } from './comparison.ts';
 import { hasRecovered, levelOf, looksHealthy, onsetScore, type Rule, statistic, threshold } from './rule.ts';
 import { addTo } from './tally.ts';

@@ -10,9 +10,6 @@ const SAMPLE_ROWS = 50;
 /** A row may pass the record limit and cost only itself. One this many times over has an unclosed quote. */
 const RUNAWAY = 32;
 
-/** The delimiter tells the decoder whether to expect decimal commas. */
-type Row = Delivery & { delimiter?: string };
-
 interface Layout {
   delimiter: string;
   /** How many rows of title stand above the header. */
@@ -100,7 +97,7 @@ function readHeader(cells: string[], place: string): string[] {
   return names;
 }
 
-function rowOf(header: string[], cells: string[], place: string, delimiter: string): Row[] {
+function rowOf(header: string[], cells: string[], place: string, delimiter: string): Delivery[] {
   // Files that were joined end to end repeat their header.
   if (header.every((name, index) => name === cells[index]?.trim())) return [];
   if (filled(cells.slice(header.length)) > 0) {

@@ -6,6 +6,7 @@ import type { Clock } from '../domain/time.ts';
 import { type Finding, ungraded } from '../domain/verdict.ts';
 import { type Call, type Complete, type Completion, createClient, type Sleep } from './client.ts';
 import { findingsOf, majorityOf } from './findings.ts';
+import { probe } from './probe.ts';
 import { promptOf, type Question } from './prompt.ts';
 import type { JudgeSettings } from './settings.ts';
 import { type Transcript, transcriptOf } from './transcript.ts';
@@ -29,6 +30,8 @@ export interface Judge {
   confirm: Ask;
   /** The structured call itself. The caller masks what it sends, and validates the object that comes back. */
   complete: Complete;
+  /** The judge and its panel. `probe` makes one small structured call, and rejects with the cause if that fails. */
+  members: { model: string; probe(): Promise<string> }[];
   concurrency: number;
   /** Whatever gives a first verdict its meaning, for a fingerprint. It holds no key and no address. */
   instrument: Json;
@@ -75,6 +78,10 @@ export function createJudge(settings: JudgeSettings, options: JudgeOptions): Jud
     ask: askOf([complete]),
     confirm: askOf(panel.length > 0 ? panel : [complete]),
     complete,
+    members: [complete, ...panel].map((member, at) => ({
+      model: settings.panel[at - 1]?.model ?? model,
+      probe: () => probe(member),
+    })),
     concurrency,
     instrument: { provider, model, parameters, max_transcript, prompt: { ...prompt } },
   };

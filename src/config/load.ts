@@ -1,0 +1,46 @@
+import { existsSync } from 'node:fs';
+import { dirname, resolve } from 'node:path';
+import { visit } from 'yaml';
+import { UsageError } from '../domain/errors.ts';
+import { type Config, configSchema } from './schema.ts';
+import { YamlFile } from './yaml-file.ts';
+
+export type Environment = Record<string, string | undefined>;
+
+const VARIABLE = /\$\{([A-Za-z_]\w*)(?::-([^}]*))?\}/g;
+
+/** After parsing, value by value, so that whatever a variable holds cannot change the file's structure. */
+function expandVariables(file: YamlFile, environment: Environment): void {
+  visit(file.document, {
+    Scalar(_key, node) {
+      if (typeof node.value !== 'string' || !node.value.includes('${')) return;
+      const text = node.value.replace(VARIABLE, (_all, name: string, fallback: string | undefined) => {
+        const value = environment[name] || fallback;
+        if (value !== undefined) return value;
+        const remedy = `Set it, or give a default: \${${name}:-value}`;
+        throw new UsageError(`${file.placeAt(node.range?.[0])}: the environment has no ${name}. ${remedy}.`);
+      });
+      const typed = node.type === 'PLAIN' && /^(true|false|(0|[1-9]\d{0,9})(\.\d+)?)$/.test(text);
+      node.value = typed ? JSON.parse(text) : text;
+    },
+  });
+}
+
+/** Paths are relative to the config file, wherever the command is run from. */
+function anchored(config: Config, folder: string): Config {
+  const ssl = config.kafka?.ssl;
+  if (typeof ssl === 'object') {
+    for (const file of ['ca', 'cert', 'key'] as const) ssl[file] &&= resolve(folder, ssl[file]);
+  }
+  // Two monitors in one group would each be given half of a topic.
+  if (config.kafka) config.kafka.group ||= `shadoweval-${config.service}`;
+  config.database = resolve(folder, config.database);
+  return config;
+}
+
+export function loadConfig(path: string, environment: Environment = process.env): Config {
+  if (!existsSync(path)) throw new UsageError(`${path}: there is no such config. Write one, or name it with --config.`);
+  const file = new YamlFile(path);
+  expandVariables(file, environment);
+  return anchored(file.parse(configSchema), dirname(path));
+}

@@ -1,0 +1,92 @@
+import type { CellTally, Quantile } from './series.ts';
+import { isoOf, isoOfMinute } from './time.ts';
+
+/** Minutes, `[from, to)`. */
+export interface Range {
+  from: number;
+  to: number;
+}
+
+/** Who did something that only a person may do, and why. */
+export interface Signature {
+  by: string;
+  reason: string;
+}
+
+export interface Approval extends Range, Signature {
+  at: number;
+  excluded: Range[];
+}
+
+/** Where a number turns into a loss. */
+export interface Cutoff {
+  quantile: Quantile;
+  threshold: number;
+  worse: 'higher' | 'lower';
+}
+
+/** One grader, or one quantile of a numeric grader, as the baseline found it. */
+export interface FrozenMeasure {
+  grader: string;
+  fingerprint: string;
+  cutoff?: Cutoff;
+  minEffect?: number;
+  reference: { cells: CellTally[]; days: number; tau: number; h2: number };
+}
+
+export interface Measurement {
+  records: number;
+  sliceKeys: string[];
+  /** The monthly false-page budget, and how many version series share their part of it. */
+  budget: number;
+  versionCap: number;
+  /** Records by version key and value. */
+  versions: Record<string, Record<string, number>>;
+  measures: FrozenMeasure[];
+}
+
+export interface Baseline extends Approval, Measurement {
+  id: string;
+  active: boolean;
+}
+
+/** A baseline as reports show it. */
+export interface BaselineSummary {
+  id: string;
+  active: boolean;
+  from: string;
+  to: string;
+  records: number;
+  approved_by: string;
+  approved_at: string;
+  reason: string;
+}
+
+export function summaryOf({ id, active, from, to, records, by, at, reason }: Baseline): BaselineSummary {
+  return {
+    id,
+    active,
+    from: isoOfMinute(from),
+    to: isoOfMinute(to),
+    records,
+    approved_by: by,
+    approved_at: isoOf(at),
+    reason,
+  };
+}
+
+/** The parts of a range that are left once the excluded ones are taken out. */
+export function includedRanges({ from, to, excluded }: Range & { excluded: Range[] }): Range[] {
+  const ranges: Range[] = [];
+  let start = from;
+  for (const gap of [...excluded.toSorted((a, b) => a.from - b.from), { from: to, to }]) {
+    const end = Math.min(gap.from, to);
+    if (end > start) ranges.push({ from: start, to: end });
+    start = Math.max(start, gap.to);
+  }
+  return ranges;
+}
+
+export function isPastCutoff(value: number, { threshold, worse }: Cutoff): boolean {
+  return worse === 'higher' ? value > threshold : value < threshold;
+}

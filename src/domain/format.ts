@@ -1,0 +1,26 @@
+/** Rounding never turns "almost all" into 100% or "a few" into 0%. */
+export function percent(share: number): string {
+  const isNearAnEnd = share > 0 && share < 1 && Math.min(share, 1 - share) < 0.0005;
+  if (isNearAnEnd) return share < 0.5 ? '<0.1%' : '>99.9%';
+  return `${(share * 100).toFixed(1)}%`;
+}
+
+export function count(value: number): string {
+  return value.toLocaleString('en-US', { maximumFractionDigits: 1 });
+}
+
+export function counted(value: number, one: string, many = `${one}s`): string {
+  return `${count(value)} ${value === 1 ? one : many}`;
+}
+
+/** An ISO time to the minute. Every time that we show is in UTC. */
+export function moment(iso: string): string {
+  return iso.slice(0, 16).replace('T', ' ');
+}
+
+/** A length of time in its largest natural unit. */
+export function lapse(milliseconds: number): string {
+  const minutes = milliseconds / 60_000;
+  if (minutes < 90) return counted(Math.max(1, Math.round(minutes)), 'minute');
+  return minutes < 48 * 60 ? counted(Math.round(minutes / 60), 'hour') : counted(Math.round(minutes / 1440), 'day');
+}

@@ -1,0 +1,15 @@
+import type { Cutoff } from '../domain/baseline.ts';
+
+/** Where a number turns into a loss: past the baseline's median, and past the start of its worst 5%. */
+export function cutoffsOf(values: readonly number[], worse: Cutoff['worse']): Cutoff[] {
+  if (values.length === 0) return [];
+  const bestFirst = Float64Array.from(values).sort();
+  if (worse === 'lower') bestFirst.reverse();
+  const at = (share: number): number => bestFirst[Math.ceil(share * bestFirst.length) - 1] ?? 0;
+  // On a short scale, such as 0 and 1, the median may be the worst value there is, and nothing could be past it.
+  const median = at(0.5) === at(1) ? (bestFirst.findLast((value) => value !== at(1)) ?? at(1)) : at(0.5);
+  return [
+    { quantile: 'p50', threshold: median, worse },
+    { quantile: 'p95', threshold: at(0.95), worse },
+  ];
+}

@@ -1,0 +1,19 @@
+import { MINUTES_PER_DAY } from '../domain/time.ts';
+import { hashOf } from '../sample/hash.ts';
+
+/** More turns than this under one key suggest a placeholder id, which would silence all but one vote a day. */
+export const CROWDED_TURNS = 1000;
+
+/**
+ * A conversation votes once per day of its own. Each id's day starts at another minute, so that long
+ * conversations do not all vote afresh at midnight.
+ */
+export function votingDay(conversationId: string, minute: number): number {
+  const offset = Number(hashOf(conversationId) % BigInt(MINUTES_PER_DAY));
+  return Math.floor((minute + offset) / MINUTES_PER_DAY);
+}
+
+/** A turn of an unknown conversation may have sampled siblings that fail with it. This allows for 30 other turns. */
+export function unlinkedWeight(rate: number): number {
+  return 1 / (1 + 30 * rate);
+}

@@ -1,0 +1,53 @@
+import { createHash } from 'node:crypto';
+import { canonical, type Json } from '../domain/json.ts';
+import { handlingSettings } from './common-settings.ts';
+import { policyReferences, policyValue } from './expectation.ts';
+import type { Check, Grader, Ground } from './grader.ts';
+import type { GraderSettings } from './settings.ts';
+import { fieldCheck } from './types/field.ts';
+import { forbiddenCheck } from './types/forbidden.ts';
+import { metricCheck } from './types/metric.ts';
+import { regexCheck } from './types/regex.ts';
+import { toolCheck } from './types/tool.ts';
+
+/** What shapes a verdict, or the vote that it casts, from outside the grader's own settings. */
+export interface Surroundings {
+  mask: Json;
+  sampling: Json;
+  judge?: Json;
+}
+
+function checkFor(settings: Exclude<GraderSettings, { type: 'judge' }>, ground: Ground): Check {
+  switch (settings.type) {
+    case 'regex':
+      return regexCheck(settings, ground);
+    case 'forbidden':
+      return forbiddenCheck(settings, ground);
+    case 'field':
+      return fieldCheck(settings, ground);
+    case 'metric':
+      return metricCheck(settings);
+    case 'tool':
+      return toolCheck(settings, ground);
+  }
+}
+
+function fingerprintOf(settings: GraderSettings, ground: Ground, surroundings: Surroundings): string {
+  const meaning = Object.fromEntries(Object.entries(settings).filter(([key]) => !(key in handlingSettings)));
+  const policy = policyReferences(meaning).map(({ key }) => [key, policyValue(ground.policy, key)]);
+  const judge = settings.type === 'judge' ? surroundings.judge : undefined;
+  const covered = { meaning, policy, unit: ground.unit, ...surroundings, judge };
+  return createHash('sha256').update(canonical(covered)).digest('hex').slice(0, 12);
+}
+
+export function createGrader(
+  name: string,
+  settings: GraderSettings,
+  ground: Ground,
+  surroundings: Surroundings,
+): Grader {
+  const identity = { name, settings, fingerprint: fingerprintOf(settings, ground, surroundings) };
+  return settings.type === 'judge'
+    ? { ...identity, kind: 'judge', question: { name, question: settings.question, passes: settings.passes } }
+    : { ...identity, kind: 'code', check: checkFor(settings, ground) };
+}

@@ -1,0 +1,81 @@
+import { messageOf } from '../domain/errors.ts';
+import type { Interaction, Unit } from '../domain/interaction.ts';
+import type { Masked } from '../domain/masked.ts';
+import { type Finding, OUT_OF_SCOPE, skip, ungraded, type Verdict } from '../domain/verdict.ts';
+import type { Judge, Question, Ruling } from '../judge/judge.ts';
+import type { Masker } from '../mask/masker.ts';
+import type { Grader } from './grader.ts';
+import { unmetCondition } from './when.ts';
+
+export interface Examination {
+  /** In the order of the graders. */
+  verdicts: Verdict[];
+  /** Present if the judge was called. */
+  ruling?: Ruling;
+}
+
+const MAX_EVIDENCE = 1000;
+const NO_ANSWER = ungraded('the judge gave no answer. Check the judge section of the config');
+
+/** The one grading path: `serve`, `replay`, `check` and `gate` all come through here. It never rejects but on abort. */
+export class Examiner {
+  constructor(
+    private readonly unit: Unit,
+    private readonly masker: Masker,
+    readonly judge?: Judge,
+  ) {}
+
+  async examine(
+    interaction: Masked<Interaction>,
+    graders: readonly Grader[],
+    signal?: AbortSignal,
+  ): Promise<Examination> {
+    const findings: (Finding | undefined)[] = [];
+    const questions: Question[] = [];
+    for (const grader of graders) {
+      const unmet = unmetCondition(grader.settings.when, interaction, this.unit);
+      if (unmet) {
+        findings.push({ ...skip(unmet), fault: OUT_OF_SCOPE });
+      } else if (grader.kind === 'judge') {
+        questions.push(grader.question);
+        findings.push(undefined);
+      } else {
+        try {
+          const finding = grader.check.run(interaction);
+          findings.push(finding instanceof Promise ? await finding : finding);
+        } catch (error) {
+          findings.push(ungraded(`the check threw: ${messageOf(error)}`));
+        }
+      }
+    }
+    const ruling = questions.length > 0 ? await this.judge?.ask(interaction, questions, signal) : undefined;
+    let asked = 0;
+    const verdicts = graders.map((grader, index) =>
+      this.verdictOf(grader, findings[index] ?? ruling?.findings[asked++] ?? NO_ANSWER),
+    );
+    return { verdicts, ruling };
+  }
+
+  /** A second, independent opinion on failures. A `fail` confirms one. */
+  async confirm(
+    interaction: Masked<Interaction>,
+    graders: readonly Grader[],
+    signal?: AbortSignal,
+  ): Promise<Examination> {
+    const questions = graders.flatMap((grader) => (grader.kind === 'judge' ? [grader.question] : []));
+    const ruling = await this.judge?.confirm(interaction, questions, signal);
+    return { verdicts: graders.map((grader, at) => this.verdictOf(grader, ruling?.findings[at] ?? NO_ANSWER)), ruling };
+  }
+
+  /** A judge or a user's module may write anything, so evidence passes the masker like any other text. */
+  verdictOf({ name, fingerprint }: Grader, finding: Finding): Verdict {
+    const { outcome, value, transient } = finding;
+    const reason = this.evidence(finding.reason) ?? '';
+    const [quote, fault] = [this.evidence(finding.quote), this.evidence(finding.fault)];
+    return { grader: name, fingerprint, outcome, reason, quote, fault, value, transient };
+  }
+
+  private evidence(text: string | undefined): string | undefined {
+    return text ? this.masker.text(text).slice(0, MAX_EVIDENCE) : undefined;
+  }
+}

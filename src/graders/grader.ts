@@ -1,0 +1,25 @@
+import type { Interaction, Unit } from '../domain/interaction.ts';
+import type { JsonObject } from '../domain/json.ts';
+import type { Masked } from '../domain/masked.ts';
+import type { Finding } from '../domain/verdict.ts';
+import type { Question } from '../judge/judge.ts';
+import type { GraderSettings } from './settings.ts';
+
+/** What a grader's settings are read against. */
+export interface Ground {
+  unit: Unit;
+  policy: JsonObject;
+}
+
+export interface Check {
+  run(interaction: Masked<Interaction>): Finding | Promise<Finding>;
+  /** Records that `run` must fail, one for each rule that is switched on. Empty if none can be made up. */
+  failingExamples(): JsonObject[];
+}
+
+export type Grader = {
+  name: string;
+  /** Changes whenever the meaning of a verdict does. A baseline is compared only under its own fingerprint. */
+  fingerprint: string;
+  settings: GraderSettings;
+} & ({ kind: 'code'; check: Check } | { kind: 'judge'; question: Question });

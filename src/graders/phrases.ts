@@ -1,0 +1,44 @@
+export interface PhraseMatch {
+  phrase: string;
+  /** The text's own spelling of it. */
+  quote: string;
+}
+
+const WORD = '[\\p{L}\\p{N}]';
+const IS_WORD = new RegExp(WORD, 'u');
+const MAX_ENDING = 30;
+
+function sourceOf(phrase: string): string {
+  return phrase
+    .replace(/[.+?^${}()|[\]\\/]/g, '\\$&')
+    .replace(/(\p{L}?)\*/gu, (_all, letter: string) => (letter ? `${letter}\\p{L}{0,${MAX_ENDING}}` : '\\*'))
+    .replace(/[её]/giu, '[её]')
+    .replace(/['’]/g, "['’]")
+    .replace(/\s+/g, '[\\s*_]{1,20}');
+}
+
+/**
+ * Finds phrases as whole words in any alphabet (`\b` knows only ASCII), whatever the case, е or ё, the kind of
+ * apostrophe, and the spacing or Markdown emphasis between words. A `*` after a letter stands for any ending.
+ */
+export function phraseFinder(phrases: readonly string[]): (text: string) => PhraseMatch | undefined {
+  const patterns = phrases.map((written) => {
+    const phrase = written.trim().normalize();
+    const before = IS_WORD.test(phrase.charAt(0)) ? `(?<!${WORD})` : '';
+    const after = IS_WORD.test(phrase.charAt(phrase.length - 1)) ? `(?!${WORD})` : '';
+    const source = sourceOf(phrase);
+    return { phrase, source, whole: new RegExp(before + source + after, 'iu') };
+  });
+  // Most text holds none of the phrases, and one scan without look-behind says so several times sooner.
+  const anywhere = new RegExp(patterns.map(({ source }) => source).join('|'), 'iu');
+
+  return (written) => {
+    const text = written.normalize();
+    if (!anywhere.test(text)) return undefined;
+    for (const { phrase, whole } of patterns) {
+      const match = whole.exec(text);
+      if (match) return { phrase, quote: match[0] };
+    }
+    return undefined;
+  };
+}

@@ -1,0 +1,22 @@
+import { z } from 'zod';
+import { fieldSettings } from './types/field.ts';
+import { forbiddenSettings } from './types/forbidden.ts';
+import { judgeGraderSettings } from './types/judge.ts';
+import { metricSettings } from './types/metric.ts';
+import { regexSettings } from './types/regex.ts';
+import { toolSettings } from './types/tool.ts';
+
+export const graderSettings = z
+  .discriminatedUnion('type', [
+    regexSettings,
+    forbiddenSettings,
+    fieldSettings,
+    metricSettings,
+    toolSettings,
+    judgeGraderSettings,
+  ])
+  .refine((settings) => settings.type !== 'judge' || settings.fails_on.length > 0, {
+    error: 'nothing shows that this grader can fail. Add an example that it must fail: fails_on: [{ output: … }]',
+  });
+
+export type GraderSettings = z.output<typeof graderSettings>;

@@ -1,0 +1,21 @@
+import { gradedTurns, type Interaction, type Unit } from '../domain/interaction.ts';
+import { isObject, type Json, structureOf } from '../domain/json.ts';
+
+/** The words in a value. In JSON text a line break is `\n`, whose `n` would stick to the next word. */
+export function proseOf(value: Json | undefined): string {
+  const structure = structureOf(value);
+  if (Array.isArray(structure)) return structure.map(proseOf).join('\n');
+  if (isObject(structure)) return Object.values(structure).map(proseOf).join('\n');
+  return structure === undefined || structure === null ? '' : String(structure);
+}
+
+/** What the agent said beside its tool calls. The user saw it, so what may not be said may not be said there. */
+export function asides(interaction: Interaction, unit: Unit): string[] {
+  return gradedTurns(interaction, unit).flatMap((turn) => turn.tool_calls.flatMap((call) => call.said ?? []));
+}
+
+/** A value as a reason shows it: quoted, and cut to fit a line. */
+export function shown(value: unknown, limit = 80): string {
+  const text = JSON.stringify(value) ?? 'nothing';
+  return text.length > limit ? `${text.slice(0, limit - 1).toWellFormed()}…` : text;
+}
