@@ -1,0 +1,16 @@
+-- A group of confirmed failures that show one fault.
+CREATE TABLE candidates (
+  id           INTEGER PRIMARY KEY AUTOINCREMENT,
+  grader       TEXT NOT NULL,
+  fault        TEXT NOT NULL,
+  slice        TEXT NOT NULL,
+  risk         TEXT NOT NULL,
+  state        TEXT NOT NULL DEFAULT 'open',
+  count        INTEGER NOT NULL,
+  first_minute INTEGER NOT NULL,
+  last_minute  INTEGER NOT NULL,
+  -- The first failure, and its reason.
+  request_id   TEXT NOT NULL,
+  reason       TEXT NOT NULL,
+  UNIQUE (grader, fault, slice)
+) STRICT;

@@ -1,0 +1,133 @@
+import { conversationsVote } from '../config/schema.ts';
+import {
+  type Baseline,
+  type BaselineSummary,
+  includedRanges,
+  type Measurement,
+  summaryOf,
+} from '../domain/baseline.ts';
+import type { Labels } from '../domain/labels.ts';
+import { MIN_VOTES, type Quantile } from '../domain/series.ts';
+import { isoOfMinute } from '../domain/time.ts';
+import { type PassRate, passRateOf } from '../drift/pass-rate.ts';
+import { smallestDrop } from '../drift/smallest-drop.ts';
+import type { Monitor } from '../pipeline/monitor.ts';
+import { cellRates, frozenFor, planWatch } from '../pipeline/plans.ts';
+import { usableSpan } from './approve.ts';
+import { freeze, type Span } from './freeze.ts';
+import { obstaclesTo } from './obstacles.ts';
+import { backlogOf } from './remeasure.ts';
+
+export interface SeriesSensitivity {
+  grader: string;
+  quantile?: Quantile;
+  /** For a number, the value past which it is a loss. */
+  threshold?: number;
+  slice: Labels;
+  baseline: PassRate | null;
+  /** The fall in the pass rate that a month of traffic reveals about half the time; null if not even a total one. */
+  smallest_drop: number | null;
+}
+
+export interface SpanReport {
+  from: string;
+  to: string;
+  excluded: { from: string; to: string }[];
+  records: number;
+  versions: Measurement['versions'];
+  series: SeriesSensitivity[];
+  advice: string[];
+}
+
+function sensitivities(monitor: Monitor, measurement: Measurement): SeriesSensitivity[] {
+  const plans = planWatch(monitor, measurement);
+  return monitor.graders.flatMap((grader) =>
+    measurement.measures
+      .filter((measure) => measure === frozenFor(measurement, grader, measure.cutoff?.quantile))
+      .flatMap(({ cutoff }) =>
+        smallestDrop(plans(grader, cutoff?.quantile), cellRates(monitor.config, grader)).map(
+          ({ slice, baseline, drop }) => ({
+            grader: grader.name,
+            quantile: cutoff?.quantile,
+            threshold: cutoff?.threshold,
+            slice,
+            baseline: passRateOf(baseline),
+            smallest_drop: drop ?? null,
+          }),
+        ),
+      ),
+  );
+}
+
+function adviceOn(monitor: Monitor, span: Span, measurement: Measurement, series: SeriesSensitivity[]): string[] {
+  const { config, store, graders } = monitor;
+  const advice: string[] = [];
+  const days = Math.max(...measurement.measures.map(({ reference }) => reference.days));
+  const minutes = includedRanges(span).reduce((sum, { from, to }) => sum + to - from, 0);
+  if (minutes < 24 * 60) {
+    advice.push(
+      'The baseline covers under 24 hours and has not seen a whole daily cycle, so it may page falsely. Approve a week or more.',
+    );
+  } else if (days < 7) {
+    advice.push('The baseline covers under 7 days, so it catches cliffs only. A longer one reveals smaller drops.');
+  }
+
+  const unlinked = includedRanges(span)
+    .flatMap((range) => store.interactions.census(range))
+    .reduce((sum, cell) => sum + cell.unlinked, 0);
+  if (conversationsVote(config) && unlinked > 0) {
+    advice.push(
+      `${unlinked} of ${measurement.records} records have no conversation_id, so each casts only a fraction of a vote, which costs much power. ` +
+        'Send conversation ids, or set `independent: true` if every record stands alone.',
+    );
+  }
+
+  for (const grader of graders) {
+    if (!frozenFor(measurement, grader)) {
+      advice.push(`${grader.name} was added or changed since, and is compared with nothing. Run \`baseline regrade\`.`);
+    } else if (!series.some((each) => each.grader === grader.name)) {
+      advice.push(
+        `${grader.name} passed or failed no record in the range, so its drift is not watched. See \`status\`.`,
+      );
+    }
+  }
+  const thin = series.filter(({ baseline }) => (baseline?.votes ?? 0) < MIN_VOTES).length;
+  if (thin > 0) {
+    const remedy =
+      config.sample.rate < 1 ? 'a longer range, or a higher rate for their slices (sample.slices)' : 'a longer range';
+    advice.push(
+      `${thin} of ${series.length} series have under ${MIN_VOTES} votes, and will read insufficient_data. They need ${remedy}.`,
+    );
+  }
+  return advice;
+}
+
+function reportOn(monitor: Monitor, span: Span, measurement: Measurement): SpanReport {
+  const series = sensitivities(monitor, measurement);
+  return {
+    from: isoOfMinute(span.from),
+    to: isoOfMinute(span.to),
+    excluded: span.excluded.map(({ from, to }) => ({ from: isoOfMinute(from), to: isoOfMinute(to) })),
+    records: measurement.records,
+    versions: measurement.versions,
+    series,
+    advice: adviceOn(monitor, span, measurement, series),
+  };
+}
+
+export function describeBaseline(monitor: Monitor, baseline: Baseline): SpanReport & BaselineSummary {
+  return { ...summaryOf(baseline), ...reportOn(monitor, baseline, baseline) };
+}
+
+/** What an approval would freeze. It stores nothing, and calls no judge. */
+export function previewBaseline(monitor: Monitor, proposed: Span): SpanReport & { obstacles: string[] } {
+  const span = usableSpan(monitor, proposed);
+  const report = reportOn(monitor, span, freeze(monitor, span));
+  const unmeasured = backlogOf(monitor, monitor.graders, includedRanges(span)).size;
+  if (unmeasured > 0) {
+    report.advice.unshift(
+      `${unmeasured} records were graded under other settings. Approval first grades them again, which this preview does not.`,
+    );
+  }
+  return { ...report, obstacles: obstaclesTo(monitor, span) };
+}

@@ -1,0 +1,68 @@
+import {
+  type Approval,
+  type FrozenMeasure,
+  includedRanges,
+  isPastCutoff,
+  type Measurement,
+} from '../domain/baseline.ts';
+import { isVersionKey } from '../domain/labels.ts';
+import type { Bucket } from '../domain/series.ts';
+import { cutoffsOf } from '../drift/cutoffs.ts';
+import { freezeReference } from '../drift/reference.ts';
+import type { Grader } from '../graders/grader.ts';
+import { instrumentOf, type Monitor } from '../pipeline/monitor.ts';
+import { sliceKeysOf } from '../pipeline/plans.ts';
+
+/** The minutes that a baseline is made of. */
+export type Span = Pick<Approval, 'from' | 'to' | 'excluded'>;
+
+function freezeGrader({ store }: Monitor, grader: Grader, span: Span): FrozenMeasure[] {
+  const { settings } = grader;
+  const ranges = includedRanges(span);
+  const excluded = ranges.reduce((minutes, { from, to }) => minutes - (to - from), span.to - span.from);
+  const frozen = (buckets: Bucket[]): FrozenMeasure => ({
+    ...instrumentOf(grader),
+    minEffect: settings.min_effect,
+    reference: freezeReference(buckets, { ...span, excluded }),
+  });
+
+  const failures = store.measures.find(store.instruments.find(instrumentOf(grader)));
+  if (!failures) return [frozen([])];
+  const measures = [frozen(ranges.flatMap((range) => store.buckets.between(failures.id, range)))];
+  if (settings.type !== 'metric' || !store.instruments.health(instrumentOf(grader)).numeric) return measures;
+
+  const numbers = ranges.flatMap((range) => store.verdicts.numbers(failures.instrumentId, range));
+  for (const cutoff of cutoffsOf(
+    numbers.map(({ value }) => value),
+    settings.worse,
+  )) {
+    const buckets = numbers.map(({ minute, cellId, value, weight }) => {
+      return { minute, labels: store.cells.labels(cellId), k: isPastCutoff(value, cutoff) ? weight : 0, n: weight };
+    });
+    measures.push({ ...frozen(buckets), cutoff });
+  }
+  return measures;
+}
+
+/** What today's instruments found in a span. It changes nothing. */
+export function freeze(monitor: Monitor, span: Span): Measurement {
+  const { store, config, graders } = monitor;
+  return store.read(() => {
+    const census = includedRanges(span).flatMap((range) => store.interactions.census(range));
+    const versions = new Map<string, Map<string, number>>();
+    for (const { cellId, records } of census) {
+      for (const [key, value] of Object.entries(store.cells.labels(cellId)).filter(([key]) => isVersionKey(key))) {
+        const mix = versions.get(key) ?? new Map<string, number>();
+        versions.set(key, mix.set(value, (mix.get(value) ?? 0) + records));
+      }
+    }
+    return {
+      records: census.reduce((sum, { records }) => sum + records, 0),
+      sliceKeys: sliceKeysOf(config),
+      budget: config.drift.false_page_budget,
+      versionCap: config.versions.length * config.limits.version_values,
+      versions: Object.fromEntries([...versions].map(([key, mix]) => [key, Object.fromEntries(mix)])),
+      measures: graders.flatMap((grader) => freezeGrader(monitor, grader, span)),
+    };
+  });
+}

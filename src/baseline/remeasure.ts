@@ -1,0 +1,61 @@
+import pLimit from 'p-limit';
+import type { Range } from '../domain/baseline.ts';
+import type { Grader } from '../graders/grader.ts';
+import { BallotBox } from '../pipeline/ballot-box.ts';
+import { breathing } from '../pipeline/breath.ts';
+import { noteJudgeCalls } from '../pipeline/commit-verdicts.ts';
+import { instrumentOf, type Monitor } from '../pipeline/monitor.ts';
+import { baseRates, graderRate } from '../sample/rates.ts';
+
+/** The graders that have yet to measure each stored record, by its id. */
+export type Backlog = Map<number, Grader[]>;
+export type Progress = (done: number, total: number) => void;
+
+const BATCH = 200;
+
+/** The kept records that were graded under other settings, or before a grader was added. */
+export function backlogOf({ store }: Monitor, graders: Grader[], ranges: Range[], retryErrors = false): Backlog {
+  const backlog: Backlog = new Map();
+  for (const grader of graders) {
+    const instrumentId = store.instruments.find(instrumentOf(grader));
+    for (const id of ranges.flatMap((range) => store.verdicts.unmeasured(instrumentId, range, retryErrors))) {
+      if (!backlog.get(id)?.push(grader)) backlog.set(id, [grader]);
+    }
+  }
+  return backlog;
+}
+
+/**
+ * Grades stored records with today's instruments. Their votes count; their failures raise no candidate and no
+ * critical alert, since nothing new has happened. It uses no job, as a running `serve` may hold an older config.
+ */
+export async function remeasure(monitor: Monitor, backlog: Backlog, onProgress?: Progress): Promise<void> {
+  const { store, examiner, config } = monitor;
+  const baseRateOf = baseRates(config.sample);
+  const limit = pLimit(examiner.judge?.concurrency ?? 1);
+  const breathe = breathing();
+  const work = [...backlog];
+
+  const measure = async ([id, graders]: [number, Grader[]]) => {
+    await breathe();
+    const stored = store.interactions.byId(id);
+    if (!stored?.interaction) return [];
+    const entry = { ...stored, baseRate: baseRateOf(stored.interaction.slices) };
+    const takers = graders.filter(({ settings }) => entry.position < graderRate(entry.baseRate, settings));
+    return [{ entry, ...(await examiner.examine(stored.interaction, takers)) }];
+  };
+
+  for (let done = 0; done < work.length; done += BATCH) {
+    onProgress?.(done, work.length);
+    const results = (await limit.map(work.slice(done, done + BATCH), measure)).flat();
+    store.writeUnsynced(() => {
+      const box = new BallotBox(monitor);
+      for (const { entry, verdicts, ruling } of results) {
+        noteJudgeCalls(monitor, ruling);
+        if (!store.interactions.has(entry.requestId)) continue;
+        for (const verdict of verdicts) box.cast(entry, verdict, false);
+      }
+      box.close();
+    });
+  }
+}

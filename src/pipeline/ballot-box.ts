@@ -1,0 +1,130 @@
+import { conversationsVote } from '../config/schema.ts';
+import { isPastCutoff } from '../domain/baseline.ts';
+import { sliceName } from '../domain/labels.ts';
+import { OUT_OF_SCOPE, OUTCOMES, type Outcome, type OutcomeCounts, type Verdict } from '../domain/verdict.ts';
+import { CROWDED_TURNS, unlinkedWeight, votingDay } from '../drift/vote.ts';
+import { graderRate } from '../sample/rates.ts';
+import { BucketChanges } from '../store/buckets.ts';
+import type { Entry } from '../store/interactions.ts';
+import type { Measure } from '../store/measures.ts';
+import { type Ballot, noOutcomes } from '../store/verdicts.ts';
+import type { Monitor } from './monitor.ts';
+
+/** Adds a vote to a measure's buckets, or with `sign` −1 takes it back. A number votes only where it has a cutoff. */
+export function countBallot(
+  changes: BucketChanges,
+  { cutoff }: Pick<Measure, 'cutoff'>,
+  ballot: Ballot,
+  sign = 1,
+): void {
+  const { outcome, value, weight, minute, cellId } = ballot;
+  if (weight === 0 || (value === null) !== (cutoff === undefined)) return;
+  const isLoss = cutoff && value !== null ? isPastCutoff(value, cutoff) : outcome === 'fail';
+  changes.add(minute, cellId, isLoss ? sign * weight : 0, sign * weight);
+}
+
+/** One instrument's share of a transaction. */
+interface Sheet {
+  id: number;
+  grader: string;
+  measures: { measure: Measure; changes: BucketChanges }[];
+  verdicts: Verdict[];
+  totals: Map<number, { standing: OutcomeCounts; issued: OutcomeCounts }>;
+}
+
+/**
+ * Stores verdicts with their votes and totals. It lives for one transaction, and sums in memory until `close`,
+ * so that a batch writes each bucket and total once.
+ */
+export class BallotBox {
+  private readonly sheets = new Map<number, Sheet>();
+
+  constructor(private readonly monitor: Monitor) {}
+
+  /**
+   * Replaces any verdict of the same instrument. A verdict that is not `counted` votes, but joins no lifetime total.
+   * Returns false if the same outcome already stood.
+   */
+  cast(entry: Entry, verdict: Verdict, counted: boolean): boolean {
+    const { verdicts } = this.monitor.store;
+    const sheet = this.sheetOf(verdict);
+    const value = verdict.value ?? null;
+    const earlier = verdicts.ballot(entry.id, sheet.id);
+    if (earlier?.outcome === verdict.outcome && earlier.value === value) return false;
+    if (earlier) this.count(sheet, earlier, -1);
+    if (earlier?.counted) this.total(sheet, entry.cellId).standing[earlier.outcome]--;
+
+    const weight = this.weightOf(sheet, entry, verdict.outcome, earlier !== undefined);
+    const joinsTotals = counted || earlier?.counted === 1;
+    verdicts.put(entry.id, sheet.id, verdict, weight, joinsTotals);
+    this.count(sheet, { outcome: verdict.outcome, value, weight, minute: entry.minute, cellId: entry.cellId }, 1);
+    if (verdict.fault !== OUT_OF_SCOPE) sheet.verdicts.push(verdict);
+    if (joinsTotals) {
+      const { standing, issued } = this.total(sheet, entry.cellId);
+      standing[verdict.outcome]++;
+      issued[verdict.outcome]++;
+    }
+    return true;
+  }
+
+  close(): void {
+    const { store } = this.monitor;
+    for (const sheet of this.sheets.values()) {
+      for (const { measure, changes } of sheet.measures) store.buckets.apply(measure, changes);
+      store.instruments.noteOutcomes(sheet.id, sheet.verdicts);
+      for (const [cellId, { standing, issued }] of sheet.totals) {
+        const labels = Object.entries(store.cells.labels(cellId));
+        const slices = [{}, ...labels.map(([key, value]) => ({ [key]: value }))].map(sliceName);
+        for (const outcome of OUTCOMES) {
+          if (standing[outcome] === 0 && issued[outcome] === 0) continue;
+          for (const slice of slices)
+            store.verdicts.addToTotals(sheet.grader, slice, outcome, standing[outcome], issued[outcome]);
+        }
+      }
+    }
+  }
+
+  /** The turn with the lowest hash votes for its conversation, so the order of arrival does not matter. */
+  private weightOf(sheet: Sheet, entry: Entry, outcome: Outcome, isReplacement: boolean): number {
+    const { store, config } = this.monitor;
+    const { conversationId, id: interactionId, position } = entry;
+    if (outcome === 'skip' || outcome === 'error') return 0;
+    if (!conversationsVote(config)) return 1;
+    if (conversationId === null) return unlinkedWeight(graderRate(entry.baseRate, config.graders[sheet.grader] ?? {}));
+
+    const seat = { day: votingDay(conversationId, entry.minute), conversationId, instrumentId: sheet.id };
+    const holder = store.voters.holder(seat);
+    const wins = !holder || position <= holder.position;
+    const turns = (holder?.turns ?? 0) + Number(!isReplacement);
+    store.voters.seat(seat, wins ? { interactionId, position, turns } : { ...holder, turns });
+    if (turns === CROWDED_TURNS + 1) store.ledger.setFact('crowded_at', entry.arrivedAt);
+    if (wins && holder && holder.interactionId !== interactionId) {
+      const displaced = store.verdicts.ballot(holder.interactionId, sheet.id);
+      if (displaced) this.count(sheet, displaced, -1);
+      store.verdicts.withdrawVote(holder.interactionId, sheet.id);
+    }
+    return wins ? 1 : 0;
+  }
+
+  private count(sheet: Sheet, ballot: Ballot, sign: 1 | -1): void {
+    for (const { measure, changes } of sheet.measures) countBallot(changes, measure, ballot, sign);
+  }
+
+  private total(sheet: Sheet, cellId: number): { standing: OutcomeCounts; issued: OutcomeCounts } {
+    const total = sheet.totals.get(cellId) ?? { standing: noOutcomes(), issued: noOutcomes() };
+    sheet.totals.set(cellId, total);
+    return total;
+  }
+
+  private sheetOf(verdict: Verdict): Sheet {
+    const { instruments, measures } = this.monitor.store;
+    const id = instruments.idOf(verdict);
+    let sheet = this.sheets.get(id);
+    if (!sheet) {
+      const open = measures.of(id).map((measure) => ({ measure, changes: new BucketChanges() }));
+      sheet = { id, grader: verdict.grader, measures: open, verdicts: [], totals: new Map() };
+      this.sheets.set(id, sheet);
+    }
+    return sheet;
+  }
+}

@@ -1,0 +1,99 @@
+import { HOUR, MINUTE } from '../domain/time.ts';
+import type { Verdict } from '../domain/verdict.ts';
+import type { Ruling } from '../judge/judge.ts';
+import { type Entry, isKept } from '../store/interactions.ts';
+import type { Job } from '../store/queue.ts';
+import { groupOf } from '../triage/grouping.ts';
+import { BallotBox } from './ballot-box.ts';
+import type { Monitor } from './monitor.ts';
+
+/** The jobs of one record at one stage, and what came of them. */
+export interface Result {
+  /** Absent if the record was erased. */
+  entry?: Entry;
+  jobs: Job[];
+  /** In the order of the jobs. For a confirmation, the second opinion. */
+  verdicts: Verdict[];
+  ruling?: Ruling;
+}
+
+/** With the delay capped at an hour, a judge is given about a week to come back. */
+const MAX_TRIES = 170;
+
+function retryLater({ store, clock }: Monitor, job: Job): void {
+  if (job.tries >= MAX_TRIES) return;
+  const dueAt = clock() + Math.min(HOUR, MINUTE * 2 ** job.tries);
+  store.queue.add(job.grader, job.interactionId, job.stage === 'confirm' ? 'confirm' : 'again', dueAt, job.tries + 1);
+}
+
+function queueForTriage({ store, config }: Monitor, entry: Entry, failure: Verdict): void {
+  store.verdicts.setConfirmed(entry.id, store.instruments.idOf(failure), true);
+  store.candidates.add(groupOf(failure, store.cells.labels(entry.cellId), config.slices), {
+    risk: config.graders[failure.grader]?.risk ?? 'normal',
+    minute: entry.minute,
+    requestId: entry.requestId,
+    reason: failure.reason,
+  });
+}
+
+function noteFailure(monitor: Monitor, entry: Entry, failure: Verdict): void {
+  const settings = monitor.config.graders[failure.grader];
+  if (settings?.risk === 'critical') monitor.store.ledger.add('critical_failures', 1, failure.grader);
+  if (settings?.type === 'judge') monitor.store.queue.add(failure.grader, entry.id, 'confirm');
+  else queueForTriage(monitor, entry, failure);
+}
+
+/** Confirmation decides only what is queued. The first verdict, and its vote, stand either way. */
+function noteSecondOpinion(monitor: Monitor, entry: Entry, opinion: Verdict): void {
+  const { verdicts, instruments } = monitor.store;
+  const failure = verdicts
+    .of(entry.id)
+    .findLast(({ grader, outcome }) => grader === opinion.grader && outcome === 'fail');
+  if (!failure || failure.confirmed !== undefined || opinion.outcome === 'error') return;
+  if (opinion.outcome === 'fail') queueForTriage(monitor, entry, failure);
+  else verdicts.setConfirmed(entry.id, instruments.idOf(failure), false);
+}
+
+export function noteJudgeCalls({ store: { ledger } }: Monitor, ruling: Ruling | undefined): void {
+  for (const call of ruling?.calls ?? []) {
+    ledger.add('judge_calls', 1, call.model);
+    ledger.add('judge_failed_calls', Number(call.outcome === 'error'), call.model);
+    ledger.add('judge_input_tokens', call.inputTokens, call.model);
+    ledger.add('judge_output_tokens', call.outputTokens, call.model);
+    ledger.add('judge_cost', call.cost, call.model);
+  }
+}
+
+/** Returns true if the record got the last verdict that it was waiting for. */
+function commitResult(monitor: Monitor, box: BallotBox, { entry, jobs, verdicts, ruling }: Result): boolean {
+  const { store } = monitor;
+  noteJudgeCalls(monitor, ruling);
+  let firstVerdicts = 0;
+  for (const [at, job] of jobs.entries()) {
+    const verdict = verdicts[at];
+    if (!store.queue.remove(job) || !entry || !verdict) continue;
+    if (job.stage === 'first') firstVerdicts++;
+    if (verdict.transient) retryLater(monitor, job);
+    if (job.stage === 'confirm') {
+      noteSecondOpinion(monitor, entry, verdict);
+    } else {
+      if (ruling?.sent) store.verdicts.noteJudgeRequest(entry.id, ruling.sent);
+      if (box.cast(entry, verdict, true) && verdict.outcome === 'fail') noteFailure(monitor, entry, verdict);
+    }
+  }
+  if (!entry || !store.interactions.finish(entry.id, firstVerdicts)) return false;
+  if (!isKept(entry)) store.interactions.stripIfPassed(entry.id);
+  return firstVerdicts > 0;
+}
+
+/** A verdict commits with its vote, its counts, its candidate and the end of its job: all of them, or none. */
+export function commitVerdicts(monitor: Monitor, results: readonly Result[]): void {
+  const { store } = monitor;
+  store.writeUnsynced(() => {
+    const box = new BallotBox(monitor);
+    const graded = results.filter((result) => commitResult(monitor, box, result)).length;
+    box.close();
+    store.ledger.add('pending', -graded);
+    store.ledger.add('graded', graded);
+  });
+}

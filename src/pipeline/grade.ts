@@ -1,0 +1,63 @@
+import { ungraded } from '../domain/verdict.ts';
+import { commitVerdicts } from './commit-verdicts.ts';
+import { Lane, type LanePlan } from './lane.ts';
+import type { Monitor } from './monitor.ts';
+
+const CODE_BATCH = 200;
+const UNKNOWN_GRADER = ungraded(
+  'this grader is not in the config of the process that grades. Restart `serve` if it is new',
+);
+
+function lanePlans({ graders, examiner }: Monitor): LanePlan[] {
+  const code = graders.filter(({ kind }) => kind === 'code');
+  const judged = graders.filter(({ kind }) => kind === 'judge');
+  const width = examiner.judge?.concurrency ?? 1;
+  const plans: LanePlan[] = [
+    { graders: code, stages: ['first', 'again'], batch: CODE_BATCH, width: 1, guarded: true },
+    { graders: judged, stages: ['confirm', 'first', 'again'], batch: 1, width, guarded: false },
+  ];
+  return plans.filter((plan) => plan.graders.length > 0);
+}
+
+/** The grading loop. Only the process that holds the owner's lock may run it. */
+export class Grading {
+  private readonly lanes: Lane[];
+
+  constructor(private readonly monitor: Monitor) {
+    this.lanes = lanePlans(monitor).map((plan) => new Lane(monitor, plan));
+  }
+
+  wake(): void {
+    for (const lane of this.lanes) lane.bell.ring();
+  }
+
+  /** The run-once form: grades until no job is due. */
+  async drain(): Promise<void> {
+    this.closeOrphans();
+    for (const lane of await Promise.allSettled(this.lanes.map((lane) => lane.drain()))) {
+      if (lane.status === 'rejected') throw lane.reason;
+    }
+  }
+
+  async run(stop: AbortSignal): Promise<void> {
+    await Promise.all(this.lanes.map((lane) => lane.run(stop)));
+  }
+
+  /** Jobs of a grader that has left the config would otherwise be pending for ever. */
+  closeOrphans(): void {
+    const { store, config } = this.monitor;
+    for (const grader of store.queue.graders().filter((name) => !Object.hasOwn(config.graders, name))) {
+      const verdicts = [{ ...UNKNOWN_GRADER, grader, fingerprint: 'unknown' }];
+      for (const stage of ['first', 'again', 'confirm'] as const) {
+        const next = () => store.queue.peek(grader, stage, Number.MAX_SAFE_INTEGER, CODE_BATCH);
+        for (let jobs = next(); jobs.length > 0; jobs = next()) {
+          const entryOf = (id: number) => (stage === 'first' ? store.interactions.byId(id) : undefined);
+          commitVerdicts(
+            this.monitor,
+            jobs.map((job) => ({ entry: entryOf(job.interactionId), jobs: [job], verdicts })),
+          );
+        }
+      }
+    }
+  }
+}

@@ -1,0 +1,139 @@
+import { messageOf } from '../domain/errors.ts';
+import { SECOND } from '../domain/time.ts';
+import { ungraded } from '../domain/verdict.ts';
+import type { Grader } from '../graders/grader.ts';
+import type { Job, Stage } from '../store/queue.ts';
+import { Bell } from './bell.ts';
+import { breathing } from './breath.ts';
+import { commitVerdicts, type Result } from './commit-verdicts.ts';
+import type { Monitor } from './monitor.ts';
+
+export interface LanePlan {
+  graders: Grader[];
+  /** In order of priority. */
+  stages: Stage[];
+  /** Records in one commit, and how many such batches may be under way at once. */
+  batch: number;
+  width: number;
+  /** Whether grading a record here could kill the process, so that each run must be counted before it starts. */
+  guarded: boolean;
+}
+
+/** The jobs of one record at one stage. */
+type Task = [Job, ...Job[]];
+
+/** Once in a batch, where any record may have been to blame, and then three times alone. */
+const MAX_INTERRUPTED = 4;
+const POLL = SECOND / 2;
+const CRASHES = ungraded('the process died three times while it graded this record alone. Try the record with `check`');
+const EXPIRED = ungraded('the text expired before it was graded. Raise retention.text, or sample less');
+
+const interruptions = (task: Task): number => Math.max(...task.map((job) => job.interrupted));
+
+/** Works through the jobs of some graders. Lanes share nothing, so a dead judge holds up no code grader. */
+export class Lane {
+  readonly bell = new Bell();
+  private readonly underWay = new Set<number>();
+  private batches = 0;
+  private failure?: { error: unknown };
+
+  constructor(
+    private readonly monitor: Monitor,
+    private readonly plan: LanePlan,
+  ) {}
+
+  /** Grades until no job is due. Rejects if a commit failed, whose jobs then stay queued. */
+  async drain(stop?: AbortSignal): Promise<void> {
+    for (;;) {
+      if (!stop?.aborted && !this.failure) this.fill(stop);
+      if (this.batches === 0) break;
+      await this.bell.wait(POLL);
+    }
+    const { failure } = this;
+    this.failure = undefined;
+    if (failure) throw failure.error;
+  }
+
+  async run(stop: AbortSignal): Promise<void> {
+    stop.addEventListener('abort', () => this.bell.ring(), { once: true });
+    while (!stop.aborted) {
+      await this.drain(stop).catch((error) =>
+        this.monitor.log.error({ error: messageOf(error) }, 'grading is held up'),
+      );
+      if (!stop.aborted) await this.bell.wait(POLL);
+    }
+  }
+
+  private fill(stop?: AbortSignal): void {
+    while (this.batches < this.plan.width) {
+      const tasks = this.claim();
+      if (tasks.length === 0) return;
+      this.batches++;
+      for (const [job] of tasks) this.underWay.add(job.interactionId);
+      this.work(tasks, stop)
+        .catch((error) => {
+          if (!stop?.aborted) this.failure = { error };
+        })
+        .finally(() => {
+          this.batches--;
+          for (const [job] of tasks) this.underWay.delete(job.interactionId);
+          this.bell.ring();
+        });
+    }
+  }
+
+  private claim(): Task[] {
+    const { store, clock } = this.monitor;
+    const { graders, stages, batch } = this.plan;
+    for (const stage of stages) {
+      const byRecord = new Map<number, Task>();
+      for (const { name } of graders) {
+        for (const job of store.queue.peek(name, stage, clock(), batch + this.underWay.size)) {
+          if (this.underWay.has(job.interactionId)) continue;
+          if (!byRecord.get(job.interactionId)?.push(job)) byRecord.set(job.interactionId, [job]);
+        }
+      }
+      // Past the oldest `batch` records, a grader's list may have been cut off before a record's job.
+      const tasks = [...byRecord.values()].sort(([a], [b]) => a.interactionId - b.interactionId).slice(0, batch);
+      const suspect = tasks.find((task) => interruptions(task) > 0);
+      if (tasks.length > 0) return suspect ? [suspect] : tasks;
+    }
+    return [];
+  }
+
+  private async work(tasks: Task[], stop?: AbortSignal): Promise<void> {
+    const { store } = this.monitor;
+    const noteAttempt = (change: 1 | -1): void => {
+      if (this.plan.guarded) store.writeUnsynced(() => store.queue.noteAttempt(tasks.flat(), change));
+    };
+    const breathe = breathing();
+    noteAttempt(1);
+    try {
+      const results: Result[] = [];
+      for (const task of tasks) {
+        stop?.throwIfAborted();
+        results.push(await this.grade(task, stop));
+        await breathe();
+      }
+      commitVerdicts(this.monitor, results);
+    } catch (error) {
+      // The process lives, so these records did not kill it.
+      noteAttempt(-1);
+      throw error;
+    }
+  }
+
+  private async grade(jobs: Task, stop?: AbortSignal): Promise<Result> {
+    const { store, examiner } = this.monitor;
+    const [{ interactionId, stage }] = jobs;
+    const entry = store.interactions.byId(interactionId);
+    if (!entry) return { jobs, verdicts: [] };
+    const graders = jobs.flatMap((job) => this.plan.graders.find(({ name }) => name === job.grader) ?? []);
+    if (!entry.interaction || interruptions(jobs) >= MAX_INTERRUPTED) {
+      const finding = entry.interaction ? CRASHES : EXPIRED;
+      return { entry, jobs, verdicts: graders.map((grader) => examiner.verdictOf(grader, finding)) };
+    }
+    const method = stage === 'confirm' ? 'confirm' : 'examine';
+    return { entry, jobs, ...(await examiner[method](entry.interaction, graders, stop)) };
+  }
+}

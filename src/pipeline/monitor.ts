@@ -1,0 +1,15 @@
+import type { Log } from '../domain/log.ts';
+import type { Grader } from '../graders/grader.ts';
+import type { InstrumentName } from '../store/instruments.ts';
+import type { Store } from '../store/store.ts';
+import type { Toolkit } from './toolkit.ts';
+
+/** The parts that the loops, the reports and the commands all work with. */
+export interface Monitor extends Toolkit {
+  store: Store;
+  log: Log;
+}
+
+export function instrumentOf({ name, fingerprint }: Grader): InstrumentName {
+  return { grader: name, fingerprint };
+}

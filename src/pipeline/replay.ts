@@ -1,0 +1,63 @@
+import type { Delivery, Rejection } from '../domain/delivery.ts';
+import { ProcessLock } from '../store/lock.ts';
+import { createAdmit } from './admit.ts';
+import { instrumentOf, type Monitor } from './monitor.ts';
+import { settle } from './settle.ts';
+
+export interface Replayed {
+  received: number;
+  invalid: number;
+  sampled_out: number;
+  duplicate: number;
+  stored: number;
+  /** Stored in minutes that the watch had already left behind. They count in later windows only. */
+  behind_cursor: number;
+}
+
+const LOCK_WAIT_MS = 5000;
+
+/** The last minute already tested, if anything is being tested. */
+function testedRange({ store, graders }: Monitor): { from: number; cursor: number } {
+  const baseline = store.baselines.active();
+  const cursors = graders
+    .filter(({ settings }) => baseline || settings.floor !== undefined)
+    .map((grader) => store.measures.find(store.instruments.find(instrumentOf(grader)))?.cursor ?? 0);
+  return { from: baseline?.to ?? 0, cursor: Math.max(0, ...cursors) };
+}
+
+/** Sends batches through the whole pipeline, and then watches their minutes in event time. */
+export async function replay(
+  monitor: Monitor,
+  batches: AsyncIterable<Delivery[]> | Iterable<Delivery[]>,
+  onRejection: (rejection: Rejection) => void = () => {},
+): Promise<Replayed> {
+  const { store } = monitor;
+  const totals: Replayed = { received: 0, invalid: 0, sampled_out: 0, duplicate: 0, stored: 0, behind_cursor: 0 };
+  const { from, cursor } = testedRange(monitor);
+  const admit = createAdmit(monitor, {
+    source: 'file',
+    onStored(minutes) {
+      totals.behind_cursor += minutes.filter((minute) => minute >= from && minute < cursor).length;
+    },
+  });
+
+  // A file need not be in order of time, so a running `serve` holds its watch until the last line is in.
+  const reading = new ProcessLock(store.path, 'replay');
+  reading.share(LOCK_WAIT_MS);
+  try {
+    for await (const deliveries of batches) {
+      const { stored, sampled_out, duplicate, rejected } = await admit(deliveries);
+      totals.received += deliveries.length;
+      totals.invalid += rejected.length;
+      totals.sampled_out += sampled_out;
+      totals.duplicate += duplicate;
+      totals.stored += stored;
+      rejected.forEach(onRejection);
+    }
+  } finally {
+    reading.release();
+    // Also when a file breaks off: what was stored of it must not be left pending.
+    await settle(monitor);
+  }
+  return totals;
+}

@@ -1,0 +1,61 @@
+import type { Delivery, Rejection } from '../domain/delivery.ts';
+import type { Interaction } from '../domain/interaction.ts';
+import type { Masked } from '../domain/masked.ts';
+import { createDecoder, type Invalid } from '../record/decode.ts';
+import { positionOf } from '../sample/hash.ts';
+import { baseRates, graderRate } from '../sample/rates.ts';
+import type { Toolkit } from './toolkit.ts';
+
+/** A record that some grader takes, ready to be stored. */
+export interface Sampled {
+  interaction: Masked<Interaction>;
+  time: number;
+  subjectId?: string;
+  position: number;
+  baseRate: number;
+  graders: string[];
+  /** What the producer failed to mask, by kind. */
+  found: Record<string, number>;
+}
+
+export interface Screened {
+  sampled: Sampled[];
+  sampledOut: number;
+  rejected: Rejection[];
+}
+
+export type Screen = (deliveries: readonly Delivery[], arrivedAt: number) => Screened;
+
+/** Decodes, samples and masks. Whatever can go wrong with one record goes wrong here, before any transaction. */
+export function createScreen({ config, masker, graders }: Toolkit): Screen {
+  const decode = createDecoder({ ...config, maxBytes: config.limits.record });
+  const baseRateOf = baseRates(config.sample);
+  const highestOwnRate = graders.reduce((rate, { settings }) => graderRate(rate, settings), 0);
+
+  /** Undefined if no grader takes it. */
+  const screenOne = (delivery: Delivery, arrivedAt: number): Sampled | Invalid | undefined => {
+    const envelope = decode(delivery, arrivedAt);
+    if ('invalid' in envelope) return envelope;
+    const position = positionOf(envelope.requestId);
+    const baseRate = baseRateOf(envelope.slices);
+    if (position >= baseRate && position >= highestOwnRate) return undefined;
+
+    const opened = envelope.open();
+    if ('invalid' in opened) return opened;
+    const { masked, found } = masker.interaction(opened.interaction);
+    const takers = graders.filter(({ settings }) => position < graderRate(baseRate, settings));
+    return { ...opened, interaction: masked, position, baseRate, graders: takers.map(({ name }) => name), found };
+  };
+
+  return (deliveries, arrivedAt) => {
+    const screened: Screened = { sampled: [], sampledOut: 0, rejected: [] };
+    deliveries.forEach((delivery, index) => {
+      const fate = screenOne(delivery, arrivedAt);
+      if (!fate) screened.sampledOut++;
+      else if ('invalid' in fate)
+        screened.rejected.push({ index, place: delivery.place, code: fate.invalid, error: fate.error });
+      else screened.sampled.push(fate);
+    });
+    return screened;
+  };
+}

@@ -1,0 +1,13 @@
+import type { Signature } from '../domain/baseline.ts';
+import { UsageError } from '../domain/errors.ts';
+import type { Monitor } from './monitor.ts';
+
+export function requireSignature({ by, reason }: Signature): void {
+  if (by.trim() === '') throw new UsageError('Say who is doing this, with --by NAME.');
+  if (reason.trim() === '') throw new UsageError('Say why, with --reason TEXT.');
+}
+
+/** Writes a person's act to the audit log. Call it in the transaction that does the act. */
+export function sign({ store, clock, masker }: Monitor, act: string, subject: string, { by, reason }: Signature): void {
+  store.audit.append({ at: clock(), by, act, subject, reason: masker.text(reason) });
+}

@@ -1,0 +1,61 @@
+import { type Approval, type Baseline, includedRanges, type Measurement } from '../domain/baseline.ts';
+import type { Database } from './database.ts';
+
+interface Row {
+  id: number;
+  active: number;
+  approval: string;
+  measurement: string;
+}
+
+function baselineOf({ id, active, approval, measurement }: Row): Baseline {
+  return {
+    id: String(id),
+    active: active === 1,
+    ...(JSON.parse(approval) as Approval),
+    ...(JSON.parse(measurement) as Measurement),
+  };
+}
+
+/** A baseline never changes once stored. Regrading one stores another. */
+export class Baselines {
+  private lastRead?: Baseline;
+
+  constructor(private readonly db: Database) {
+    db.onRollback(() => {
+      this.lastRead = undefined;
+    });
+  }
+
+  insert(approval: Approval, measurement: Measurement): Baseline {
+    const sql = 'INSERT INTO baselines (approval, measurement) VALUES (?, ?)';
+    const id = Number(this.db.run(sql, JSON.stringify(approval), JSON.stringify(measurement)).lastInsertRowid);
+    for (const { from, to } of includedRanges(approval)) {
+      this.db.run(
+        'INSERT INTO baseline_records SELECT id, ? FROM interactions WHERE minute >= ? AND minute < ? AND position < base_rate',
+        ...[id, from, to],
+      );
+    }
+    return { id: String(id), active: false, ...approval, ...measurement };
+  }
+
+  setActive(id: string): void {
+    this.db.run('UPDATE baselines SET active = (id = ?) WHERE active OR id = ?', id, id);
+  }
+
+  active(): Baseline | undefined {
+    const id = this.db.value<number>('SELECT id FROM baselines WHERE active');
+    if (id === undefined) return undefined;
+    if (this.lastRead?.id !== String(id)) this.lastRead = this.byId(String(id));
+    return this.lastRead;
+  }
+
+  byId(id: string): Baseline | undefined {
+    const row = this.db.get<Row>('SELECT * FROM baselines WHERE id = ?', id);
+    return row && baselineOf(row);
+  }
+
+  all(): Baseline[] {
+    return this.db.all<Row>('SELECT * FROM baselines ORDER BY id DESC').map(baselineOf);
+  }
+}

@@ -1,0 +1,96 @@
+import type { Range } from '../domain/baseline.ts';
+import type { Bucket, CellTally, Tally } from '../domain/series.ts';
+import type { Cells } from './cells.ts';
+import type { Database } from './database.ts';
+import type { Measure } from './measures.ts';
+
+/** A power of two, since the windows of the drift test start on those. */
+const LONG_SPAN = 256;
+const ADD = 'ON CONFLICT DO UPDATE SET k = k + excluded.k, n = n + excluded.n';
+/** Weights are fractions, so a vote and its withdrawal may not cancel exactly. */
+const RESIDUE = 1e-9;
+
+type Row = Tally & { minute: number; cellId: number };
+
+/** Changes to one measure's buckets, summed in memory so that a batch writes each bucket once. */
+export class BucketChanges {
+  private readonly spans = [1, LONG_SPAN].map((span) => ({ span, rows: new Map<string, Row>() }));
+
+  add(minute: number, cellId: number, k: number, n: number): void {
+    for (const { span, rows } of this.spans) {
+      const start = Math.floor(minute / span) * span;
+      const key = `${start}:${cellId}`;
+      const row = rows.get(key);
+      if (row) {
+        row.k += k;
+        row.n += n;
+      } else {
+        rows.set(key, { minute: start, cellId, k, n });
+      }
+    }
+  }
+
+  *[Symbol.iterator](): Iterator<[span: number, row: Row]> {
+    for (const { span, rows } of this.spans) for (const row of rows.values()) yield [span, row];
+  }
+}
+
+/** Losses and votes per measure, cell and minute. */
+export class Buckets {
+  constructor(
+    private readonly db: Database,
+    private readonly cells: Cells,
+  ) {}
+
+  apply({ id, cursor }: Measure, changes: BucketChanges): void {
+    for (const [span, { minute, cellId, k, n }] of changes) {
+      if (k === 0 && n === 0) continue;
+      this.db.run(`INSERT INTO buckets VALUES (?, ?, ?, ?, ?, ?) ${ADD}`, id, span, minute, cellId, k, n);
+      if (span === 1 && cursor !== undefined && minute <= cursor) {
+        this.db.run(`INSERT INTO late_votes VALUES (?, ?, ?, ?, ?) ${ADD}`, id, minute, cellId, k, n);
+      }
+    }
+  }
+
+  /** Minute by minute, in order. */
+  between(measureId: number, { from, to }: Range): Bucket[] {
+    return this.labelled(
+      this.db.all<Row>(
+        `SELECT minute, cell_id AS cellId, k, n FROM buckets
+         WHERE measure_id = ? AND span = 1 AND minute >= ? AND minute < ? AND n > ${RESIDUE} ORDER BY minute`,
+        ...[measureId, from, to],
+      ),
+    );
+  }
+
+  /** The minute at which about so many buckets from `from` on have gone by, if there are that many. */
+  minuteAfter(measureId: number, from: number, buckets: number): number | undefined {
+    const sql =
+      'SELECT minute FROM buckets WHERE measure_id = ? AND span = 1 AND minute >= ? ORDER BY minute LIMIT 1 OFFSET ?';
+    return this.db.value(sql, measureId, from, buckets);
+  }
+
+  /** Totals by cell: long buckets for the middle of the range, and minutes for its two ends. */
+  sum(measureId: number, { from, to }: Range): CellTally[] {
+    const first = Math.min(to, Math.ceil(from / LONG_SPAN) * LONG_SPAN);
+    const last = Math.max(first, Math.floor(to / LONG_SPAN) * LONG_SPAN);
+    const part = (span: number): string =>
+      `SELECT cell_id, k, n FROM buckets WHERE measure_id = ? AND span = ${span} AND minute >= ? AND minute < ?`;
+    const rows = this.db.all<Tally & { cellId: number }>(
+      `SELECT cell_id AS cellId, sum(k) AS k, sum(n) AS n
+       FROM (${part(1)} UNION ALL ${part(LONG_SPAN)} UNION ALL ${part(1)}) GROUP BY cell_id HAVING sum(n) > ${RESIDUE}`,
+      ...[measureId, from, first, measureId, first, last, measureId, last, to],
+    );
+    return rows.map(({ cellId, k, n }) => ({ labels: this.cells.labels(cellId), k, n }));
+  }
+
+  /** Hands over, once, the changes made at or behind the measure's cursor. */
+  takeLate(measureId: number): Bucket[] {
+    const sql = 'DELETE FROM late_votes WHERE measure_id = ? RETURNING minute, cell_id AS cellId, k, n';
+    return this.labelled(this.db.all<Row>(sql, measureId));
+  }
+
+  private labelled(rows: Row[]): Bucket[] {
+    return rows.map(({ minute, cellId, k, n }) => ({ minute, labels: this.cells.labels(cellId), k, n }));
+  }
+}

@@ -1,0 +1,105 @@
+import { closeSync, mkdirSync, openSync } from 'node:fs';
+import { dirname } from 'node:path';
+import Sqlite from 'better-sqlite3';
+import { messageOf, UsageError } from '../domain/errors.ts';
+import { migrate } from './migrate.ts';
+
+type Parameter = string | number | null | undefined;
+
+const BUSY_TIMEOUT_MS = 30_000;
+
+function connect(path: string): Sqlite.Database {
+  mkdirSync(dirname(path), { recursive: true });
+  // SQLite gives the WAL the mode of the database file, so making the file first keeps both private.
+  closeSync(openSync(path, 'a', 0o600));
+  const connection = new Sqlite(path, { timeout: BUSY_TIMEOUT_MS });
+  // On a file that already has its journal mode, auto_vacuum is silently ignored.
+  if (connection.pragma('page_count', { simple: true }) === 0) connection.pragma('auto_vacuum = INCREMENTAL');
+  connection.pragma('journal_mode = WAL');
+  connection.pragma('synchronous = FULL');
+  connection.pragma('secure_delete = ON');
+  return connection;
+}
+
+/** One connection, with its statements prepared once. */
+export class Database {
+  readonly connection: Sqlite.Database;
+  private readonly statements = new Map<string, Sqlite.Statement<Parameter[]>>();
+  private readonly transaction: Sqlite.Transaction<(work: () => unknown) => unknown>;
+  private readonly rollbackListeners: (() => void)[] = [];
+
+  constructor(readonly path: string) {
+    try {
+      this.connection = connect(path);
+    } catch (error) {
+      throw new UsageError(`${path}: cannot open the database: ${messageOf(error)}. Check "database" in the config.`);
+    }
+    this.transaction = this.connection.transaction((work) => work());
+    migrate(this.connection, path);
+  }
+
+  run(sql: string, ...parameters: Parameter[]): Sqlite.RunResult {
+    return this.statement(sql).run(...parameters);
+  }
+
+  get<Row>(sql: string, ...parameters: Parameter[]): Row | undefined {
+    return this.statement(sql).get(...parameters) as Row | undefined;
+  }
+
+  all<Row>(sql: string, ...parameters: Parameter[]): Row[] {
+    return this.statement(sql).all(...parameters) as Row[];
+  }
+
+  /** The first column of the first row. */
+  value<Value>(sql: string, ...parameters: Parameter[]): Value | undefined {
+    const statement = this.statement(sql).pluck();
+    return (statement.get(...parameters) as Value | null | undefined) ?? undefined;
+  }
+
+  /**
+   * All or nothing, and on the disk when it returns. Never catch an error inside `work`: a full disk has
+   * already rolled back, and later statements would then commit one by one.
+   */
+  write<T>(work: () => T): T {
+    if (this.connection.inTransaction) return work();
+    try {
+      return this.transaction.immediate(work) as T;
+    } catch (error) {
+      for (const listener of this.rollbackListeners) listener();
+      throw error;
+    }
+  }
+
+  /** As `write`, without waiting for the disk. For work that a power cut would only cause to be done again. */
+  writeUnsynced<T>(work: () => T): T {
+    this.connection.exec('PRAGMA synchronous = NORMAL');
+    try {
+      return this.write(work);
+    } finally {
+      this.connection.exec('PRAGMA synchronous = FULL');
+    }
+  }
+
+  /** Several queries on one snapshot. */
+  read<T>(work: () => T): T {
+    return this.connection.inTransaction ? work() : (this.transaction.deferred(work) as T);
+  }
+
+  /** A cache of rows may hold some that were never committed. */
+  onRollback(forget: () => void): void {
+    this.rollbackListeners.push(forget);
+  }
+
+  close(): void {
+    this.connection.close();
+  }
+
+  private statement(sql: string): Sqlite.Statement<Parameter[]> {
+    let statement = this.statements.get(sql);
+    if (!statement) {
+      statement = this.connection.prepare<Parameter[]>(sql);
+      this.statements.set(sql, statement);
+    }
+    return statement;
+  }
+}

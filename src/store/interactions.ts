@@ -1,0 +1,138 @@
+import { createHmac } from 'node:crypto';
+import type { Range } from '../domain/baseline.ts';
+import type { Interaction } from '../domain/interaction.ts';
+import type { Masked } from '../domain/masked.ts';
+import { readMasked } from '../mask/stored.ts';
+import type { Database } from './database.ts';
+import type { Ledger } from './ledger.ts';
+
+/** What is known of a sampled request without its text. */
+export interface Entry {
+  id: number;
+  requestId: string;
+  conversationId: string | null;
+  arrivedAt: number;
+  minute: number;
+  cellId: number;
+  position: number;
+  baseRate: number;
+  unfinished: number;
+}
+
+export interface Stored extends Entry {
+  /** Absent once the text has expired. */
+  interaction?: Masked<Interaction>;
+  stripped: boolean;
+}
+
+export const ENTRY_COLUMNS = `i.id, i.request_id AS requestId, i.conversation_id AS conversationId,
+  i.arrived_at AS arrivedAt, i.minute, i.cell_id AS cellId, i.position, i.base_rate AS baseRate, i.unfinished`;
+
+const STORED = `SELECT ${ENTRY_COLUMNS}, t.body, t.stripped FROM interactions i LEFT JOIN texts t ON t.interaction_id = i.id`;
+
+type StoredRow = Entry & { body: string | null; stripped: number | null };
+
+function storedOf({ body, stripped, ...entry }: StoredRow): Stored {
+  return { ...entry, interaction: body === null ? undefined : readMasked<Interaction>(body), stripped: stripped === 1 };
+}
+
+/** Whether its text stays whatever the verdicts. Only such records are a fair sample to copy or re-measure. */
+export function isKept(entry: Pick<Entry, 'position' | 'baseRate'>): boolean {
+  return entry.position < entry.baseRate;
+}
+
+export class Interactions {
+  private salt?: string;
+
+  constructor(
+    private readonly db: Database,
+    private readonly ledger: Ledger,
+  ) {}
+
+  has(requestId: string): boolean {
+    return this.db.value('SELECT 1 FROM interactions WHERE request_id = ?', requestId) !== undefined;
+  }
+
+  insert(
+    interaction: Masked<Interaction>,
+    entry: Omit<Entry, 'id' | 'requestId' | 'conversationId'>,
+    subjectId?: string,
+  ): number {
+    const { lastInsertRowid } = this.db.run(
+      'INSERT INTO interactions VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?)',
+      interaction.request_id,
+      interaction.conversation_id,
+      subjectId === undefined ? null : this.subjectHash(subjectId),
+      entry.arrivedAt,
+      entry.minute,
+      entry.cellId,
+      entry.position,
+      entry.baseRate,
+      entry.unfinished,
+    );
+    const id = Number(lastInsertRowid);
+    this.db.run('INSERT INTO texts VALUES (?, 0, ?)', id, JSON.stringify(interaction));
+    return id;
+  }
+
+  byId(id: number): Stored | undefined {
+    const row = this.db.get<StoredRow>(`${STORED} WHERE i.id = ?`, id);
+    return row && storedOf(row);
+  }
+
+  byRequestId(requestId: string): Stored | undefined {
+    const row = this.db.get<StoredRow>(`${STORED} WHERE i.request_id = ?`, requestId);
+    return row && storedOf(row);
+  }
+
+  /** Notes that some graders have answered, and says whether they were the last. */
+  finish(id: number, graders: number): boolean {
+    this.db.run('UPDATE interactions SET unfinished = unfinished - ? WHERE id = ?', graders, id);
+    return this.db.value('SELECT unfinished FROM interactions WHERE id = ?', id) === 0;
+  }
+
+  /** Drops every word of a record that no grader failed or erred on. What `when` and metrics read is left. */
+  stripIfPassed(id: number): void {
+    this.db.run(
+      `UPDATE texts SET stripped = 1, body = json_set(
+         json_remove(body, '$.system', '$.reference'),
+         '$.input', '', '$.output', '', '$.earlier_turns', json('[]'), '$.context', json('[]'),
+         '$.tool_calls', json((SELECT json_group_array(json_object('name', value ->> 'name', 'arguments', NULL))
+                               FROM json_each(body, '$.tool_calls'))))
+       WHERE interaction_id = ? AND NOT EXISTS (
+         SELECT 1 FROM verdicts v WHERE v.interaction_id = texts.interaction_id AND outcome IN ('fail', 'error'))`,
+      id,
+    );
+    this.db.run(
+      'DELETE FROM judge_requests WHERE interaction_id = (SELECT interaction_id FROM texts WHERE interaction_id = ? AND stripped)',
+      id,
+    );
+  }
+
+  lastId(): number {
+    return this.db.value<number>('SELECT max(id) FROM interactions') ?? 0;
+  }
+
+  /** The minutes that hold a stored record. */
+  extent(): Range | undefined {
+    const from = this.db.value<number>('SELECT min(minute) FROM interactions');
+    const last = this.db.value<number>('SELECT max(minute) FROM interactions');
+    return from === undefined || last === undefined ? undefined : { from, to: last + 1 };
+  }
+
+  /** Records in a range, by cell. */
+  census({ from, to }: Range): { cellId: number; records: number; pending: number; unlinked: number }[] {
+    return this.db.all(
+      `SELECT cell_id AS cellId, count(*) AS records, sum(unfinished > 0) AS pending,
+              sum(conversation_id IS NULL) AS unlinked
+       FROM interactions WHERE minute >= ? AND minute < ? GROUP BY cell_id`,
+      from,
+      to,
+    );
+  }
+
+  private subjectHash(subjectId: string): string {
+    this.salt ??= this.ledger.fact('subject_salt');
+    return createHmac('sha256', String(this.salt)).update(subjectId).digest('base64url').slice(0, 22);
+  }
+}

@@ -1,0 +1,90 @@
+import type { Counts, Rejection } from '../domain/delivery.ts';
+import type { Database } from './database.ts';
+
+/** Totals beside `Counts`. Each is labelled by what its comment says. */
+type Counter =
+  | keyof Counts
+  | 'invalid_by_cause' // the decoder's code
+  | 'masked' // the kind of value that the producer left in
+  | 'future_timestamps'
+  | 'critical_failures' // the grader
+  | 'judge_calls' // the model
+  | 'judge_failed_calls'
+  | 'judge_input_tokens'
+  | 'judge_output_tokens'
+  | 'judge_cost';
+
+interface Facts {
+  subject_salt: string;
+  last_received_at: number;
+  /** Raised by whatever makes the watch's running totals or open alerts out of date. */
+  watch_epoch: number;
+  /** When the last complete pass of the watch began. */
+  watched_at: number;
+  /** When last one conversation id had implausibly many turns. */
+  crowded_at: number;
+}
+
+const REJECTIONS_KEPT = 100;
+
+/** Lifetime counts and single facts. Reports read these, and never count rows. */
+export class Ledger {
+  constructor(private readonly db: Database) {}
+
+  add(name: Counter, amount: number, label = ''): void {
+    if (amount === 0) return;
+    this.db.run(
+      'INSERT INTO counters VALUES (?, ?, ?) ON CONFLICT DO UPDATE SET value = value + excluded.value',
+      name,
+      label,
+      amount,
+    );
+  }
+
+  total(name: Counter, label = ''): number {
+    return this.db.value<number>('SELECT value FROM counters WHERE name = ? AND label = ?', name, label) ?? 0;
+  }
+
+  byLabel(name: Counter): Record<string, number> {
+    const rows = this.db.all<{ label: string; value: number }>(
+      'SELECT label, value FROM counters WHERE name = ?',
+      name,
+    );
+    return Object.fromEntries(rows.map(({ label, value }) => [label, value]));
+  }
+
+  counts(): Counts {
+    return this.db.read(() => ({
+      received: this.total('received'),
+      invalid: this.total('invalid'),
+      sampled_out: this.total('sampled_out'),
+      duplicate: this.total('duplicate'),
+      pending: this.total('pending'),
+      graded: this.total('graded'),
+    }));
+  }
+
+  fact<Name extends keyof Facts>(name: Name): Facts[Name] | undefined {
+    return this.db.value<Facts[Name]>('SELECT value FROM facts WHERE name = ?', name);
+  }
+
+  setFact<Name extends keyof Facts>(name: Name, value: Facts[Name]): void {
+    this.db.run('INSERT OR REPLACE INTO facts VALUES (?, ?)', name, value);
+  }
+
+  raiseWatchEpoch(): void {
+    this.setFact('watch_epoch', (this.fact('watch_epoch') ?? 0) + 1);
+  }
+
+  noteRejections(rejections: readonly Rejection[], at: number): void {
+    if (rejections.length === 0) return;
+    for (const { place, error } of rejections.slice(-REJECTIONS_KEPT)) {
+      this.db.run('INSERT INTO rejections (at, place, error) VALUES (?, ?, ?)', at, place, error);
+    }
+    this.db.run('DELETE FROM rejections WHERE id <= (SELECT max(id) FROM rejections) - ?', REJECTIONS_KEPT);
+  }
+
+  latestRejections(limit: number): { at: number; place: string; error: string }[] {
+    return this.db.all('SELECT at, place, error FROM rejections ORDER BY id DESC LIMIT ?', limit);
+  }
+}

@@ -1,0 +1,90 @@
+import type { Cutoff } from '../domain/baseline.ts';
+import type { Quantile } from '../domain/series.ts';
+import type { Reading } from '../drift/watcher.ts';
+import type { Database } from './database.ts';
+
+export interface Measure {
+  id: number;
+  instrumentId: number;
+  /** Present for a number. */
+  cutoff?: Cutoff;
+  /** The last minute that the watch stepped through. */
+  cursor?: number;
+}
+
+/** A measure's series as of the last minute watched, left by the watch so that any process can report them. */
+export interface Snapshot {
+  minute: number;
+  readings: Reading[];
+}
+
+type Row = { id: number; cursor: number | null } & (
+  | { quantile: '' }
+  | { quantile: Quantile; threshold: number; worse: Cutoff['worse'] }
+);
+
+/** What counts as a loss for each instrument, and how far the watch has come. */
+export class Measures {
+  constructor(private readonly db: Database) {}
+
+  of(instrumentId: number): Measure[] {
+    const sql = 'SELECT id, quantile, threshold, worse, cursor FROM measures WHERE instrument_id = ? ORDER BY quantile';
+    return this.db.all<Row>(sql, instrumentId).map((row) => ({
+      id: row.id,
+      instrumentId,
+      cutoff: row.quantile === '' ? undefined : { quantile: row.quantile, threshold: row.threshold, worse: row.worse },
+      cursor: row.cursor ?? undefined,
+    }));
+  }
+
+  find(instrumentId: number | undefined, quantile?: Quantile): Measure | undefined {
+    return instrumentId === undefined
+      ? undefined
+      : this.of(instrumentId).find(({ cutoff }) => cutoff?.quantile === quantile);
+  }
+
+  addCutoff(instrumentId: number, cutoff: Cutoff): Measure {
+    const { lastInsertRowid } = this.db.run(
+      'INSERT INTO measures (instrument_id, quantile, threshold, worse) VALUES (?, ?, ?, ?)',
+      ...[instrumentId, cutoff.quantile, cutoff.threshold, cutoff.worse],
+    );
+    return { id: Number(lastInsertRowid), instrumentId, cutoff };
+  }
+
+  /** Forgets how far the watch has come, and the losses that were derived from the last baseline's cutoffs. */
+  restart(): void {
+    this.db.run(`DELETE FROM buckets WHERE measure_id IN (SELECT id FROM measures WHERE quantile != '')`);
+    this.db.run(`DELETE FROM measures WHERE quantile != ''`);
+    this.db.run('DELETE FROM late_votes');
+    this.db.run('UPDATE measures SET cursor = NULL, uncovered = NULL, snapshot = NULL');
+  }
+
+  setCursor(id: number, cursor: number): void {
+    this.db.run('UPDATE measures SET cursor = ? WHERE id = ?', cursor, id);
+  }
+
+  /** Takes a cursor that is past `minute` back to the last minute before it that holds a vote. */
+  rewind(minute: number): void {
+    const lastVote = 'SELECT max(minute) FROM buckets WHERE measure_id = measures.id AND span = 1 AND minute < ?';
+    this.db.run(`UPDATE measures SET cursor = (${lastVote}) WHERE cursor > ?`, minute, minute);
+  }
+
+  setSnapshot(id: number, snapshot: Snapshot, uncovered?: number): void {
+    this.db.run(
+      'UPDATE measures SET snapshot = ?, uncovered = ? WHERE id = ?',
+      JSON.stringify(snapshot),
+      uncovered,
+      id,
+    );
+  }
+
+  /** The share of an instrument's recent votes in cells that the baseline lacks. */
+  uncoveredShare(instrumentId: number | undefined): number | undefined {
+    return this.db.value('SELECT max(uncovered) FROM measures WHERE instrument_id = ?', instrumentId);
+  }
+
+  snapshot(id: number | undefined): Snapshot | undefined {
+    const text = this.db.value<string>('SELECT snapshot FROM measures WHERE id = ?', id);
+    return text === undefined ? undefined : (JSON.parse(text) as Snapshot);
+  }
+}

@@ -1,0 +1,69 @@
+import { Alerts } from './alerts.ts';
+import { Audit } from './audit.ts';
+import { Baselines } from './baselines.ts';
+import { Buckets } from './buckets.ts';
+import { Candidates } from './candidates.ts';
+import { Cells } from './cells.ts';
+import { Database } from './database.ts';
+import { Instruments } from './instruments.ts';
+import { Interactions } from './interactions.ts';
+import { Ledger } from './ledger.ts';
+import { Measures } from './measures.ts';
+import { Queue } from './queue.ts';
+import { Verdicts } from './verdicts.ts';
+import { Versions } from './versions.ts';
+import { Voters } from './voters.ts';
+
+/** All the SQL, by subject. Callers open transactions, and write no statement of their own. */
+export class Store {
+  private readonly db: Database;
+  readonly alerts: Alerts;
+  readonly audit: Audit;
+  readonly baselines: Baselines;
+  readonly buckets: Buckets;
+  readonly candidates: Candidates;
+  readonly cells: Cells;
+  readonly instruments: Instruments;
+  readonly interactions: Interactions;
+  readonly ledger: Ledger;
+  readonly measures: Measures;
+  readonly queue: Queue;
+  readonly verdicts: Verdicts;
+  readonly versions: Versions;
+  readonly voters: Voters;
+
+  constructor(readonly path: string) {
+    const db = new Database(path);
+    this.db = db;
+    this.ledger = new Ledger(db);
+    this.cells = new Cells(db);
+    this.alerts = new Alerts(db);
+    this.audit = new Audit(db);
+    this.baselines = new Baselines(db);
+    this.buckets = new Buckets(db, this.cells);
+    this.candidates = new Candidates(db);
+    this.instruments = new Instruments(db);
+    this.interactions = new Interactions(db, this.ledger);
+    this.measures = new Measures(db);
+    this.queue = new Queue(db);
+    this.verdicts = new Verdicts(db);
+    this.versions = new Versions(db);
+    this.voters = new Voters(db);
+  }
+
+  write<T>(work: () => T): T {
+    return this.db.write(work);
+  }
+
+  writeUnsynced<T>(work: () => T): T {
+    return this.db.writeUnsynced(work);
+  }
+
+  read<T>(work: () => T): T {
+    return this.db.read(work);
+  }
+
+  close(): void {
+    this.db.close();
+  }
+}

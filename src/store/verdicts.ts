@@ -1,0 +1,133 @@
+import type { Range } from '../domain/baseline.ts';
+import type { Outcome, OutcomeCounts, Verdict } from '../domain/verdict.ts';
+import type { Database } from './database.ts';
+
+/** A verdict as drift sees it. */
+export interface Ballot {
+  outcome: Outcome;
+  value: number | null;
+  weight: number;
+  minute: number;
+  cellId: number;
+}
+
+export interface StoredVerdict extends Omit<Verdict, 'transient'> {
+  /** Whether drift counts it: a conversation votes through one of its turns. */
+  votes: boolean;
+  confirmed?: boolean;
+}
+
+export interface VerdictTotals {
+  grader: string;
+  /** As `sliceName` writes it. */
+  slice: string;
+  standing: OutcomeCounts;
+  issued: OutcomeCounts;
+}
+
+const BALLOTS = `SELECT v.outcome, v.value, v.weight, v.counted, i.minute, i.cell_id AS cellId
+  FROM interactions i CROSS JOIN verdicts v ON v.interaction_id = i.id AND v.instrument_id = ?`;
+
+export const noOutcomes = (): OutcomeCounts => ({ pass: 0, fail: 0, skip: 0, error: 0 });
+
+export class Verdicts {
+  constructor(private readonly db: Database) {}
+
+  put(interactionId: number, instrumentId: number, verdict: Verdict, weight: number, counted: boolean): void {
+    const { outcome, value, reason, quote, fault } = verdict;
+    this.db.run(
+      'INSERT OR REPLACE INTO verdicts VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, NULL)',
+      ...[interactionId, instrumentId, outcome, value, weight, Number(counted), reason, quote, fault],
+    );
+  }
+
+  ballot(interactionId: number, instrumentId: number): (Ballot & { counted: number }) | undefined {
+    return this.db.get(`${BALLOTS} WHERE i.id = ?`, instrumentId, interactionId);
+  }
+
+  /** The votes on numbers in a range. */
+  numbers(instrumentId: number, { from, to }: Range): (Ballot & { value: number })[] {
+    const sql = `${BALLOTS} WHERE i.minute >= ? AND i.minute < ? AND v.weight > 0 AND v.value IS NOT NULL`;
+    return this.db.all(sql, instrumentId, from, to);
+  }
+
+  withdrawVote(interactionId: number, instrumentId: number): void {
+    this.db.run(
+      'UPDATE verdicts SET weight = 0 WHERE interaction_id = ? AND instrument_id = ?',
+      interactionId,
+      instrumentId,
+    );
+  }
+
+  setConfirmed(interactionId: number, instrumentId: number, confirmed: boolean): void {
+    const sql = 'UPDATE verdicts SET confirmed = ? WHERE interaction_id = ? AND instrument_id = ?';
+    this.db.run(sql, Number(confirmed), interactionId, instrumentId);
+  }
+
+  of(interactionId: number): StoredVerdict[] {
+    type Row = Pick<Verdict, 'grader' | 'fingerprint' | 'outcome' | 'reason'> &
+      Record<'quote' | 'fault', string | null> &
+      Record<'value' | 'confirmed', number | null> & { weight: number };
+    const rows = this.db.all<Row>(
+      `SELECT grader, fingerprint, outcome, reason, quote, fault, value, weight, confirmed
+       FROM verdicts JOIN instruments ON id = instrument_id WHERE interaction_id = ? ORDER BY id`,
+      interactionId,
+    );
+    return rows.map(({ quote, fault, value, weight, confirmed, ...verdict }) => ({
+      ...verdict,
+      quote: quote ?? undefined,
+      fault: fault ?? undefined,
+      value: value ?? undefined,
+      votes: weight > 0,
+      confirmed: confirmed === null ? undefined : confirmed === 1,
+    }));
+  }
+
+  /** Finished records in a range whose text is kept whatever the verdict, and which this instrument has not measured. */
+  unmeasured(instrumentId: number | undefined, { from, to }: Range, retryErrors: boolean): number[] {
+    const rows = this.db.all<{ id: number }>(
+      `SELECT id FROM interactions i WHERE minute >= ? AND minute < ? AND position < base_rate AND unfinished = 0
+         AND NOT EXISTS (SELECT 1 FROM verdicts WHERE interaction_id = i.id AND instrument_id = ? AND outcome != ?)
+         AND EXISTS (SELECT 1 FROM texts WHERE interaction_id = i.id)`,
+      from,
+      to,
+      instrumentId,
+      retryErrors ? 'error' : '',
+    );
+    return rows.map(({ id }) => id);
+  }
+
+  addToTotals(grader: string, slice: string, outcome: Outcome, standing: number, issued: number): void {
+    this.db.run(
+      `INSERT INTO verdict_totals VALUES (?, ?, ?, ?, ?)
+       ON CONFLICT DO UPDATE SET standing = standing + excluded.standing, issued = issued + excluded.issued`,
+      ...[grader, slice, outcome, standing, issued],
+    );
+  }
+
+  /** Lifetime totals of one grader, by slice name. */
+  totals(grader: string, onlySlice?: string): Map<string, VerdictTotals> {
+    const totals = new Map<string, VerdictTotals>();
+    const sql =
+      'SELECT slice, outcome, standing, issued FROM verdict_totals WHERE grader = ? AND slice = coalesce(?, slice)';
+    for (const row of this.db.all<{ slice: string; outcome: Outcome; standing: number; issued: number }>(
+      sql,
+      grader,
+      onlySlice,
+    )) {
+      const total = totals.get(row.slice) ?? { grader, slice: row.slice, standing: noOutcomes(), issued: noOutcomes() };
+      total.standing[row.outcome] = row.standing;
+      total.issued[row.outcome] = row.issued;
+      totals.set(row.slice, total);
+    }
+    return totals;
+  }
+
+  noteJudgeRequest(interactionId: number, sent: string): void {
+    this.db.run('INSERT OR REPLACE INTO judge_requests VALUES (?, ?)', interactionId, sent);
+  }
+
+  judgeRequest(interactionId: number): string | undefined {
+    return this.db.value('SELECT sent FROM judge_requests WHERE interaction_id = ?', interactionId);
+  }
+}
