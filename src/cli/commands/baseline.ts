@@ -1,0 +1,112 @@
+import { activateBaseline, approveBaseline, baselineNamed, regradeBaseline } from '../../baseline/approve.ts';
+import { describeBaseline, previewBaseline } from '../../baseline/describe.ts';
+import type { Progress } from '../../baseline/remeasure.ts';
+import { type Baseline, type Signature, summaryOf } from '../../domain/baseline.ts';
+import { count, moment } from '../../domain/format.ts';
+import type { Monitor } from '../../pipeline/monitor.ts';
+import { statusOf } from '../../report/status.ts';
+import { minuteNamed, rangeNamed } from '../../report/time-range.ts';
+import { type Options, withMonitor } from '../context.ts';
+import { withProgress } from '../progress.ts';
+import { bullets, heading, page, printable, section, show, table } from '../terminal.ts';
+import { spanPage } from '../views/baseline.ts';
+import { alertTable } from '../views/status.ts';
+
+interface ApproveOptions extends Options, Partial<Signature> {
+  from: string;
+  to: string;
+  exclude?: string[];
+  dryRun?: boolean;
+  force?: boolean;
+}
+
+/** Runs an act that puts a baseline in force, and shows it with whatever watching from its end has found. */
+async function change(
+  monitor: Monitor,
+  options: Options,
+  act: (onProgress: Progress) => Promise<Baseline>,
+): Promise<void> {
+  let doing = 'Measuring, then watching the stored minutes';
+  const onProgress: Progress = (done, total) => {
+    doing = `Grading again: ${count(done)} of ${count(total)} records`;
+  };
+  const baseline = await withProgress(
+    () => doing,
+    () => act(onProgress),
+  );
+  const alerts = statusOf(monitor).alerts.filter(({ state }) => state === 'open');
+  show(options, { ...describeBaseline(monitor, baseline), alerts }, (report) =>
+    page(
+      heading(`Baseline ${report.id} is in force. Watching starts at ${moment(report.to)} UTC.`),
+      spanPage(report),
+      section('Found in the records stored since', alerts, alertTable),
+    ),
+  );
+}
+
+export function approve(options: ApproveOptions): Promise<void> {
+  return withMonitor(options, async (monitor) => {
+    const { by = '', reason = '', force, exclude = [] } = options;
+    const span = {
+      from: minuteNamed(options.from, '--from', monitor.clock),
+      to: minuteNamed(options.to, '--to', monitor.clock),
+      excluded: exclude.map((range) => rangeNamed(range, '--exclude', monitor.clock)),
+    };
+    if (!options.dryRun)
+      return change(monitor, options, (onProgress) =>
+        approveBaseline(monitor, { ...span, by, reason, force }, onProgress),
+      );
+    show(options, previewBaseline(monitor, span), (preview) =>
+      page(
+        heading('A dry run: nothing is approved.'),
+        spanPage(preview),
+        section('Approval would be refused', preview.obstacles, bullets),
+      ),
+    );
+  });
+}
+
+export function regrade(options: Options & Signature): Promise<void> {
+  const { by, reason } = options;
+  return withMonitor(options, (monitor) =>
+    change(monitor, options, (onProgress) => regradeBaseline(monitor, { by, reason }, onProgress)),
+  );
+}
+
+export function activate(id: string, options: Options & Signature): Promise<void> {
+  return withMonitor(options, (monitor) => change(monitor, options, () => activateBaseline(monitor, id, options)));
+}
+
+export function list(options: Options): Promise<void> {
+  return withMonitor(options, ({ store }) =>
+    show(options, store.baselines.all().map(summaryOf), (baselines) =>
+      baselines.length === 0
+        ? 'No baseline has been approved.'
+        : table(
+            ['ID', 'ACTIVE', 'FROM (UTC)', 'TO', 'RECORDS', 'APPROVED', 'BY', 'REASON'],
+            baselines.map((each) => [
+              each.id,
+              each.active ? 'yes' : 'no',
+              moment(each.from),
+              moment(each.to),
+              count(each.records),
+              moment(each.approved_at),
+              each.approved_by,
+              each.reason,
+            ]),
+          ),
+    ),
+  );
+}
+
+export function display(id: string | undefined, options: Options): Promise<void> {
+  return withMonitor(options, (monitor) =>
+    show(options, describeBaseline(monitor, baselineNamed(monitor, id)), (report) => {
+      const approval = `approved by ${report.approved_by} on ${moment(report.approved_at)} UTC: ${report.reason}`;
+      return page(
+        heading(printable(`Baseline ${report.id}${report.active ? ' (active)' : ''}, ${approval}`)),
+        spanPage(report),
+      );
+    }),
+  );
+}

@@ -1,0 +1,56 @@
+import { loadConfig } from '../../config/load.ts';
+import { messageOf } from '../../domain/errors.ts';
+import { counted } from '../../domain/format.ts';
+import { selfTest } from '../../graders/self-test.ts';
+import { createToolkit, type Toolkit } from '../../pipeline/toolkit.ts';
+import type { Options } from '../context.ts';
+import { withProgress } from '../progress.ts';
+import { page, paint, printable, show } from '../terminal.ts';
+
+interface Checked {
+  name: string;
+  ok: boolean;
+  details: string[];
+}
+
+async function probe(name: string, attempt: () => Promise<string>): Promise<Checked> {
+  try {
+    return { name, ok: true, details: [await attempt()] };
+  } catch (error) {
+    return { name, ok: false, details: [messageOf(error)] };
+  }
+}
+
+function probes({ config: { kafka }, examiner: { judge } }: Toolkit): Promise<Checked>[] {
+  return [
+    ...(kafka ? [probe('kafka', async () => (await import('../../ingest/kafka/probe.ts')).probeKafka(kafka))] : []),
+    ...(judge?.members ?? []).map(({ model, probe: ask }) => probe(`judge ${model}`, ask)),
+  ];
+}
+
+export async function check(options: Options): Promise<void> {
+  const toolkit = createToolkit(loadConfig(options.config), Date.now);
+  const graders = toolkit.graders.map(async (grader): Promise<Checked> => {
+    const { examples, problems } = await selfTest(grader, toolkit.examiner, toolkit.masker);
+    const ok = problems.length === 0;
+    return { name: `grader ${grader.name}`, ok, details: ok ? [`right on ${counted(examples, 'example')}`] : problems };
+  });
+  const checks = await withProgress(
+    () => 'Running the examples and probes',
+    () => Promise.all([...graders, ...probes(toolkit)]),
+  );
+  const failed = checks.filter(({ ok }) => !ok).length;
+  const width = Math.max(...checks.map(({ name }) => name.length));
+  const lines = checks.flatMap(({ name, ok, details }) =>
+    details.map(
+      (detail) => `${ok ? paint('ok  ', 'green') : paint('FAIL', 'red')}  ${name.padEnd(width)}  ${printable(detail)}`,
+    ),
+  );
+  show(options, { ok: failed === 0, checks }, () =>
+    page(
+      lines.join('\n'),
+      failed > 0 ? `${counted(failed, 'check')} failed.` : `${options.config} is valid, and every check passed.`,
+    ),
+  );
+  if (failed > 0) process.exitCode = 1;
+}

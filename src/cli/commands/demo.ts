@@ -1,0 +1,74 @@
+import { mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { startApp } from '../../app.ts';
+import { playDemo, type Story, writeDemoConfig } from '../../demo/play.ts';
+import { counted, lapse, moment } from '../../domain/format.ts';
+import { isoOf } from '../../domain/time.ts';
+import { type Status, statusOf } from '../../report/status.ts';
+import { listCandidates } from '../../review/list.ts';
+import { withMonitor } from '../context.ts';
+import { withProgress } from '../progress.ts';
+import { untilSignalled } from '../signals.ts';
+import { page, section, show } from '../terminal.ts';
+import { candidateTable } from '../views/candidates.ts';
+import { statusPage } from '../views/status.ts';
+
+interface DemoOptions {
+  port: number;
+  dir?: string;
+  serve: boolean;
+  json?: boolean;
+}
+
+const NOTE = 'All of this traffic is synthetic, and no model judged it: only code graders ran.';
+const TOP_CANDIDATES = 5;
+
+function narration({ goodDays, changedAt }: Story, { alerts: [first] }: Status): string {
+  const found = first
+    ? `The first page came ${lapse(Date.parse(first.fired_at) - changedAt)} after the change.`
+    : 'Nothing paged.';
+  return [
+    `A bank's support bot ran well for ${counted(goodDays, 'day')}, which were approved as the baseline.`,
+    `On ${moment(isoOf(changedAt))} UTC a cheaper model and a new knowledge base began to roll out. With them`,
+    `the bot now and then offers to refund past periods, against the bank's policy. ${found}`,
+  ].join('\n');
+}
+
+export async function demo(options: DemoOptions): Promise<void> {
+  const folder = options.dir ?? mkdtempSync(join(tmpdir(), 'shadoweval-demo-'));
+  const config = writeDemoConfig(folder, options.port);
+  try {
+    await withMonitor({ config }, async (monitor) => {
+      let doing = '';
+      const story = await withProgress(
+        () => doing,
+        () =>
+          playDemo(
+            monitor,
+            (day, days) => (doing = `Sending synthetic traffic through the pipeline: day ${day} of ${days}`),
+          ),
+      );
+      const [status, candidates] = [statusOf(monitor), listCandidates(monitor)];
+      show(options, { note: NOTE, ...status, candidates }, () =>
+        page(
+          NOTE,
+          narration(story, status),
+          statusPage(status),
+          section('Failures waiting for triage', candidates.slice(0, TOP_CANDIDATES), candidateTable),
+        ),
+      );
+      if (!options.serve) return;
+
+      const signalled = untilSignalled();
+      const app = await startApp(monitor);
+      const say = options.json ? console.error : console.log;
+      say(`\nServing ${app.url}/api/status and ${app.url}/metrics. Ctrl-C stops it.`);
+      say(`In another terminal, try: npx shadoweval explain ${candidates[0]?.request_id} --config ${config}`);
+      await signalled;
+      await app.stop();
+    });
+  } finally {
+    if (!options.dir) rmSync(folder, { recursive: true, force: true });
+  }
+}

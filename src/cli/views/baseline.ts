@@ -1,0 +1,32 @@
+import type { SpanReport } from '../../baseline/describe.ts';
+import { count, counted, moment, percent } from '../../domain/format.ts';
+import { sliceName } from '../../domain/labels.ts';
+import { bullets, page, printable, section, table } from '../terminal.ts';
+import { measureName, rateWithInterval } from './rates.ts';
+
+export function spanPage({ from, to, excluded, records, versions, series, advice }: SpanReport): string {
+  const gaps = excluded.map((gap) => `, without ${moment(gap.from)} to ${moment(gap.to)}`).join('');
+  const mixes = Object.entries(versions).map(
+    ([key, mix]) =>
+      `${key}: ${Object.entries(mix)
+        .map(([value, n]) => `${value} ${percent(n / records)}`)
+        .join(', ')}`,
+  );
+  return page(
+    printable(
+      [`${counted(records, 'sampled record')} from ${moment(from)} to ${moment(to)} UTC${gaps}`, ...mixes].join('\n'),
+    ),
+    section('Series (the smallest drop is caught about half the time, within 30 days)', series, (rows) =>
+      table(
+        ['GRADER', 'SLICE', 'PASS RATE [95%]', 'SMALLEST DROP'],
+        rows.map((row) => [
+          measureName(row) + (row.threshold === undefined ? '' : ` (${row.threshold.toLocaleString('en-US')})`),
+          sliceName(row.slice),
+          rateWithInterval(row.baseline),
+          row.smallest_drop === null ? { text: 'none', colour: 'yellow' } : `${count(row.smallest_drop * 100)} points`,
+        ]),
+      ),
+    ),
+    section('Good to know', advice, bullets),
+  );
+}

@@ -1,0 +1,45 @@
+import { allTurns, type Interaction } from '../../domain/interaction.ts';
+import { textOf } from '../../domain/json.ts';
+import type { Outcome } from '../../domain/verdict.ts';
+import type { StoredVerdict } from '../../store/verdicts.ts';
+import { type Colour, paint, printable } from '../terminal.ts';
+
+const OUTCOME_COLOURS: Record<Outcome, Colour> = { pass: 'green', fail: 'red', skip: 'dim', error: 'yellow' };
+const LONG_ASIDE = 300;
+
+function line(speaker: string, text: string, limit = Infinity): string {
+  const cut = text.length > limit ? `${text.slice(0, limit).toWellFormed()}… (--json has it all)` : text;
+  return `${paint(speaker.padEnd(8), 'dim')}${printable(cut).replaceAll('\n', `\n${' '.repeat(8)}`)}`;
+}
+
+export function transcript(interaction: Interaction): string {
+  const { timestamp, slices, versions, metrics, system, context } = interaction;
+  const facts = [slices, versions, metrics].flatMap(Object.entries).map((pair) => pair.join('='));
+  return [
+    line('record', [timestamp, ...facts].join('  ')),
+    ...(system ? [line('system', system, LONG_ASIDE)] : []),
+    ...context.map(({ id, text }) => line('context', id ? `[${id}] ${text}` : text, LONG_ASIDE)),
+    ...allTurns(interaction).flatMap(({ input, tool_calls, output }) => [
+      ...(input ? [line('user', input)] : []),
+      ...tool_calls.map((call) =>
+        line('tool', `${call.name}(${textOf(call.arguments)}) -> ${textOf(call.result ?? call.error)}`, LONG_ASIDE),
+      ),
+      line('agent', textOf(output)),
+    ]),
+  ].join('\n');
+}
+
+export function verdictLines(verdicts: StoredVerdict[]): string {
+  const width = Math.max(...verdicts.map(({ grader }) => grader.length));
+  return verdicts
+    .map(({ grader, outcome, reason, quote, value, confirmed }) => {
+      const evidence = [
+        value === undefined ? reason : `measured ${value}`,
+        quote && !reason.includes(quote) && `Quote: "${quote}"`,
+        confirmed === false && 'A second opinion did not confirm it.',
+      ];
+      const text = printable(evidence.filter(Boolean).join(' '));
+      return `${grader.padEnd(width)}  ${paint(outcome.padEnd(5), OUTCOME_COLOURS[outcome])}  ${text}`.trimEnd();
+    })
+    .join('\n');
+}

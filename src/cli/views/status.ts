@@ -1,0 +1,78 @@
+import type { Counts } from '../../domain/delivery.ts';
+import { count, counted, moment } from '../../domain/format.ts';
+import { sliceName } from '../../domain/labels.ts';
+import type { SeriesState } from '../../domain/series.ts';
+import { OUTCOMES } from '../../domain/verdict.ts';
+import type { AlertSummary } from '../../report/alert-summary.ts';
+import { headlineOf } from '../../report/headline.ts';
+import type { SeriesReport } from '../../report/series.ts';
+import type { Status } from '../../report/status.ts';
+import { bullets, type Colour, page, paint, printable, section, table } from '../terminal.ts';
+import { measureName, rateWithInterval } from './rates.ts';
+
+const STATE_COLOURS: Record<SeriesState, Colour> = {
+  ok: 'green',
+  drifting: 'red',
+  erroring: 'red',
+  insufficient_data: 'yellow',
+  no_baseline: 'yellow',
+  stale_baseline: 'yellow',
+};
+const ANSWER_COLOURS = { worse: 'red', unknown: 'yellow', no_worse: 'green' } as const;
+/** With more series than this, slices that need no attention are left out. */
+const FULL_TABLE = 40;
+
+export function countsLine({ received, ...fates }: Counts): string {
+  const parts = Object.entries(fates).map(([fate, value]) => `${count(value)} ${fate.replace('_', ' ')}`);
+  return `${count(received)} received = ${parts.join(' + ')}`;
+}
+
+export function alertTable(alerts: AlertSummary[]): string {
+  return table(
+    ['ID', 'STATE', 'GRADER', 'SLICE', 'ONSET (UTC)', 'FIRED', 'PASS RATE THEN [95%]', 'BASELINE'],
+    alerts.map((alert) => [
+      alert.id,
+      { text: alert.state, colour: alert.state === 'open' ? 'red' : undefined },
+      measureName(alert),
+      sliceName(alert.slice),
+      moment(alert.onset),
+      moment(alert.fired_at),
+      rateWithInterval(alert.live),
+      alert.floor === undefined ? rateWithInterval(alert.baseline) : `floor ${Number(alert.floor.toFixed(6))}`,
+    ]),
+  );
+}
+
+function seriesTable(series: SeriesReport[]): string {
+  return table(
+    ['GRADER', 'SLICE', 'STATE', 'RECENT PASS RATE [95%]', 'BASELINE', 'PASS', 'FAIL', 'SKIP', 'ERROR'],
+    series.map((each) => [
+      measureName(each),
+      sliceName(each.slice),
+      { text: each.state, colour: STATE_COLOURS[each.state] },
+      rateWithInterval(each.live),
+      rateWithInterval(each.baseline),
+      ...OUTCOMES.map((outcome) => count(each.verdicts[outcome])),
+    ]),
+  );
+}
+
+export function statusPage(status: Status, all = false): string {
+  const { baseline, series } = status;
+  const { answer, text } = headlineOf(status);
+  const shown = series.filter(
+    ({ slice, state }) => all || series.length <= FULL_TABLE || state === 'drifting' || sliceName(slice) === 'all',
+  );
+  const approval =
+    baseline &&
+    `Baseline ${baseline.id}: ${moment(baseline.from)} to ${moment(baseline.to)} UTC, approved by ${baseline.approved_by}`;
+  return page(
+    paint(printable(`${status.service}: ${text}`), ANSWER_COLOURS[answer]),
+    [countsLine(status.counts), approval && printable(approval)].filter(Boolean).join('\n'),
+    section('Alerts', status.alerts, alertTable),
+    section('Series (rates count votes; the last four columns count all verdicts)', shown, seriesTable),
+    shown.length < series.length &&
+      `${counted(series.length - shown.length, 'more slice series', 'more slice series')}: see \`status --all\`.`,
+    section('Notices', status.notices, (notices) => bullets(notices.map(({ message }) => message))),
+  );
+}

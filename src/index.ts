@@ -1,0 +1,4 @@
+export type { ContextItem, Interaction, ToolCall, Turn } from './domain/interaction.ts';
+export type { Outcome } from './domain/verdict.ts';
+export type { Explanation } from './report/explain.ts';
+export type { Status } from './report/status.ts';

@@ -1,0 +1,31 @@
+import { promisify } from 'node:util';
+import { gunzip } from 'node:zlib';
+import type { FastifyRequest } from 'fastify';
+
+/** A refusal of the request itself, with the status that tells the sender whether to try again. */
+export class HttpError extends Error {
+  constructor(
+    readonly statusCode: number,
+    message: string,
+  ) {
+    super(message);
+  }
+}
+
+export function bodyTooLarge(limit: number): HttpError {
+  return new HttpError(413, `The body is over ${limit} bytes (limits.body), unpacked. Send smaller batches.`);
+}
+
+/** The request's bytes, unpacked under the same limit as they were sent. */
+export async function bodyOf(request: FastifyRequest, limit: number): Promise<Buffer> {
+  const body = Buffer.isBuffer(request.body) ? request.body : Buffer.alloc(0);
+  const encoding = request.headers['content-encoding']?.toLowerCase() ?? 'identity';
+  if (encoding === 'identity') return body;
+  if (encoding !== 'gzip') throw new HttpError(415, 'This Content-Encoding is not supported. Send gzip, or none.');
+  try {
+    return await promisify(gunzip)(body, { maxOutputLength: limit });
+  } catch (error) {
+    if (error instanceof RangeError) throw bodyTooLarge(limit);
+    throw new HttpError(400, 'The body is not whole gzip data. Check it, or remove the Content-Encoding header.');
+  }
+}

@@ -1,0 +1,74 @@
+import type { FastifyInstance } from 'fastify';
+import type { Config } from '../config/schema.ts';
+import type { Admit, Delivery } from '../domain/delivery.ts';
+import { isObject } from '../domain/json.ts';
+import { NOT_UTF8, utf8 } from '../files/text.ts';
+import { quoteLongIntegers } from '../record/structure.ts';
+import { bodyOf, HttpError } from './http-body.ts';
+
+const MAX_RECORDS = 100_000;
+const NEWLINE = 10;
+
+const placeOf = (index: number): string => `HTTP record ${index}`;
+
+function tooMany(): HttpError {
+  return new HttpError(413, `The body has over ${MAX_RECORDS} records. Send smaller batches.`);
+}
+
+function deliveryOf(bytes: Buffer, index: number): Delivery {
+  const text = utf8(bytes);
+  return text === undefined ? { place: placeOf(index), problem: NOT_UTF8 } : { place: placeOf(index), text };
+}
+
+/** Each line is decoded apart, so that one bad byte costs one record. */
+function linesOf(body: Buffer): Delivery[] {
+  const deliveries: Delivery[] = [];
+  for (let start = 0; start < body.length; ) {
+    const found = body.indexOf(NEWLINE, start);
+    const end = found < 0 ? body.length : found;
+    const delivery = end > start && deliveryOf(body.subarray(start, end), deliveries.length);
+    const isBlank = !delivery || ('text' in delivery && !/\S/.test(delivery.text));
+    if (!isBlank && deliveries.push(delivery) > MAX_RECORDS) throw tooMany();
+    start = end + 1;
+  }
+  return deliveries;
+}
+
+function itemsOf(text: string): unknown[] | undefined {
+  try {
+    const items = JSON.parse(text) as unknown[];
+    const exact = quoteLongIntegers(text);
+    if (exact === text) return items;
+    // A long number in a tool's result keeps its digits. As a request id it is refused, as it is on a line of its own.
+    return (JSON.parse(exact) as unknown[]).map((item, at) => {
+      const rounded = items[at];
+      return isObject(item) && isObject(rounded) ? { ...item, request_id: rounded.request_id } : item;
+    });
+  } catch {
+    return undefined;
+  }
+}
+
+/** One record, an array or NDJSON. Senders often leave the type at their client's default, so the bytes count too. */
+export function deliveriesOf(body: Buffer, contentType = ''): Delivery[] {
+  if (/ndjson|jsonl|json-?lines/i.test(contentType)) return linesOf(body);
+  const whole = deliveryOf(body, 0);
+  if (!('text' in whole)) return linesOf(body);
+  const text = whole.text.trim();
+  // No JSON value has one object right after another.
+  if (text === '' || /\}[ \r]{0,9}\n\s{0,9}[^\s,\]}]/.test(text)) return linesOf(body);
+  const items = text.startsWith('[') ? itemsOf(text) : undefined;
+  if (items && items.length > MAX_RECORDS) throw tooMany();
+  return items?.map((value, index) => ({ place: placeOf(index), value })) ?? [whole];
+}
+
+export function routeInteractions(server: FastifyInstance, admit: Admit, { limits }: Config): void {
+  server.post('/v1/interactions', { config: { role: 'ingest' } }, async (request, reply) => {
+    const deliveries = deliveriesOf(await bodyOf(request, limits.body), request.headers['content-type']);
+    if (deliveries.length === 0) throw new HttpError(400, 'The body holds no record. Send one, an array, or NDJSON.');
+    const { rejected, ...fates } = await admit(deliveries);
+    const accepted = deliveries.length - rejected.length;
+    if (accepted === 0) reply.code(rejected.every(({ code }) => code === 'too_large') ? 413 : 400);
+    return { accepted, ...fates, rejected: rejected.map(({ index, error }) => ({ index, error })) };
+  });
+}

@@ -1,0 +1,54 @@
+import type { Alert, Closure, Level, Test } from '../domain/alert.ts';
+import type { Labels } from '../domain/labels.ts';
+import type { Quantile } from '../domain/series.ts';
+import { isoOfMinute } from '../domain/time.ts';
+import { type PassRate, passRateOf } from '../drift/pass-rate.ts';
+
+export interface AlertSummary {
+  id: string;
+  grader: string;
+  slice: Labels;
+  quantile?: Quantile;
+  test: Test;
+  level: Level;
+  state: 'open' | Closure;
+  fired_at: string;
+  onset: string;
+  /** When it closed, for whichever reason `state` gives. */
+  cleared_at: string | null;
+  /** The window that tripped the test. */
+  live: (PassRate & { since: string }) | null;
+  baseline: PassRate | null;
+  /** The lowest allowed pass rate, for a floor. */
+  floor?: number;
+}
+
+export function summarizeAlert({
+  id,
+  grader,
+  slice,
+  quantile,
+  test,
+  level,
+  minute,
+  onset,
+  closed,
+  evidence,
+}: Alert): AlertSummary {
+  const live = passRateOf(evidence.live);
+  return {
+    id,
+    grader,
+    slice,
+    quantile,
+    test,
+    level,
+    state: closed?.as ?? 'open',
+    fired_at: isoOfMinute(minute),
+    onset: isoOfMinute(onset),
+    cleared_at: closed ? isoOfMinute(closed.minute) : null,
+    live: live && { ...live, since: isoOfMinute(evidence.from) },
+    baseline: passRateOf(evidence.baseline),
+    floor: test === 'floor' ? 1 - evidence.baselineRate : undefined,
+  };
+}

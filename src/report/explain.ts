@@ -1,0 +1,65 @@
+import type { Interaction } from '../domain/interaction.ts';
+import { isoOf } from '../domain/time.ts';
+import type { Monitor } from '../pipeline/monitor.ts';
+import { positionOf } from '../sample/hash.ts';
+import { largestRate } from '../sample/rates.ts';
+import type { Stored } from '../store/interactions.ts';
+import type { StoredVerdict } from '../store/verdicts.ts';
+
+export interface Explanation {
+  request_id: string;
+  /** Whether it is stored, or would be at the global rate or a grader's own. */
+  sampled: boolean;
+  /** Where its hash falls in [0, 1). It is sampled at every rate above this. */
+  position: number;
+  summary: string;
+  arrived_at: string | null;
+  interaction: Interaction | null;
+  /** One for each grader that took it, under today's fingerprint if that has measured it. */
+  verdicts: StoredVerdict[];
+  /** Those given under other settings. */
+  other_verdicts: StoredVerdict[];
+  pending: string[];
+  judge_request: string | null;
+}
+
+function fateOf(stored: Stored): string {
+  if (stored.unfinished > 0) return 'It is stored, and grading is not finished.';
+  if (!stored.interaction) return 'It was graded. Its text has since expired (retention.text).';
+  if (stored.stripped) return "It was graded only for a grader's own sample rate, and passed, so its text was dropped.";
+  return 'It was sampled, masked, stored and graded.';
+}
+
+/** What became of one request, and why. */
+export function explain({ store, config, graders }: Monitor, requestId: string): Explanation {
+  return store.read(() => {
+    const position = positionOf(requestId);
+    const stored = store.interactions.byRequestId(requestId);
+    const settings = Object.values(config.graders);
+    const isAlwaysSampled = position < largestRate({ ...config.sample, slices: {} }, settings);
+    const absence = isAlwaysSampled
+      ? 'Its id is in the sample, but no valid record with that id is stored. `status` shows the latest invalid one.'
+      : `Its id hashes to ${position.toFixed(4)}, which is not below the rate of ${config.sample.rate}, so it is not sampled` +
+        (position < largestRate(config.sample, settings) ? ' unless it is in a slice with a higher rate.' : '.');
+
+    const all = stored ? store.verdicts.of(stored.id) : [];
+    const standing = new Map(all.map((verdict) => [verdict.grader, verdict]));
+    for (const verdict of all) {
+      if (graders.some(({ name, fingerprint }) => name === verdict.grader && fingerprint === verdict.fingerprint)) {
+        standing.set(verdict.grader, verdict);
+      }
+    }
+    return {
+      request_id: requestId,
+      sampled: stored !== undefined || isAlwaysSampled,
+      position,
+      summary: stored ? fateOf(stored) : absence,
+      arrived_at: stored ? isoOf(stored.arrivedAt) : null,
+      interaction: (!stored?.stripped && stored?.interaction) || null,
+      verdicts: [...standing.values()],
+      other_verdicts: all.filter((verdict) => standing.get(verdict.grader) !== verdict),
+      pending: stored ? store.queue.waitingOn(stored.id) : [],
+      judge_request: (stored && store.verdicts.judgeRequest(stored.id)) ?? null,
+    };
+  });
+}

@@ -1,0 +1,36 @@
+import { counted } from '../domain/format.ts';
+import { sliceName } from '../domain/labels.ts';
+import type { SeriesState } from '../domain/series.ts';
+import type { Status } from './status.ts';
+
+export interface Headline {
+  answer: 'worse' | 'no_worse' | 'unknown';
+  text: string;
+}
+
+const BLIND: Partial<Record<SeriesState, string>> = {
+  erroring: 'cannot grade',
+  stale_baseline: 'changed since the approval',
+  no_baseline: 'not in the baseline',
+  insufficient_data: 'too few votes',
+};
+
+const unknown = (why: string): Headline => ({ answer: 'unknown', text: `cannot tell yet. ${why}` });
+
+/** Is the agent worse than the approved release? The answer is "no" only if every grader was able to say so. */
+export function headlineOf({ counts, baseline, series, alerts }: Status): Headline {
+  const open = alerts.filter(({ state }) => state === 'open');
+  if (open.length > 0) {
+    const standard = open.some(({ test }) => test === 'drift') ? 'worse than the approved release' : 'under its floor';
+    const graders = [...new Set(open.map(({ grader }) => grader))].join(', ');
+    return { answer: 'worse', text: `${standard}, with ${counted(open.length, 'open alert')} on ${graders}.` };
+  }
+  if (counts.received === 0) return unknown('No record has arrived: run `serve` and send some, or `replay` a file.');
+  if (counts.graded + counts.pending === 0)
+    return unknown('No record has been sampled: see the counts, or raise sample.rate.');
+  if (!baseline) return unknown('There is no baseline: approve a good range with `baseline approve`.');
+  const blind = series.filter(({ slice, state }) => sliceName(slice) === 'all' && state !== 'ok');
+  if (blind.length > 0)
+    return unknown(`${[...new Set(blind.map(({ grader, state }) => `${grader}: ${BLIND[state]}`))].join('; ')}.`);
+  return { answer: 'no_worse', text: 'no drop from the approved release has been found.' };
+}

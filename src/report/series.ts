@@ -1,0 +1,88 @@
+import type { Alert } from '../domain/alert.ts';
+import type { Baseline } from '../domain/baseline.ts';
+import { type Labels, OTHER, parseLabel, sliceName } from '../domain/labels.ts';
+import { MIN_VOTES, QUANTILES, type Quantile, type SeriesState } from '../domain/series.ts';
+import { isoOfMinute } from '../domain/time.ts';
+import type { OutcomeCounts } from '../domain/verdict.ts';
+import { type PassRate, passRateOf } from '../drift/pass-rate.ts';
+import type { Reading } from '../drift/watcher.ts';
+import type { Grader } from '../graders/grader.ts';
+import { instrumentOf, type Monitor } from '../pipeline/monitor.ts';
+import { frozenFor } from '../pipeline/plans.ts';
+import { noOutcomes } from '../store/verdicts.ts';
+
+export interface SeriesReport {
+  grader: string;
+  slice: Labels;
+  quantile?: Quantile;
+  state: SeriesState;
+  /** Lifetime totals. */
+  verdicts: OutcomeCounts;
+  /** The recent votes: a day or so, or longer if it takes that to have enough. */
+  live: (PassRate & { since: string }) | null;
+  baseline: PassRate | null;
+}
+
+const ERROR_SAMPLE = 50;
+const ERROR_SHARE = 0.2;
+
+/** Errors are missing votes, and rarely missing at random: past a fifth of them, a rate is not to be trusted. */
+export function isErroring(recent: string): boolean {
+  const tried = recent.replaceAll('s', '').slice(-ERROR_SAMPLE);
+  return tried.length > 0 && tried.replaceAll(/[^e]/g, '').length >= ERROR_SHARE * tried.length;
+}
+
+/** The state of all of a grader's series, where something other than their votes decides it. */
+function graderState(grader: Grader, recent: string, baseline?: Baseline): SeriesState | undefined {
+  if (isErroring(recent)) return 'erroring';
+  if (!baseline?.measures.some((measure) => measure.grader === grader.name)) return 'no_baseline';
+  return frozenFor(baseline, grader) ? undefined : 'stale_baseline';
+}
+
+function hasEnoughVotes(reading: Reading | undefined): boolean {
+  return reading !== undefined && reading.votes >= MIN_VOTES && (reading.baseline?.n ?? 0) >= MIN_VOTES;
+}
+
+function sliceNamed(name: string): Labels {
+  const label = parseLabel(name);
+  return label ? { [label[0]]: label[1] } : {};
+}
+
+/** Every series of every grader, from maintained totals and the watch's last snapshot. */
+export function seriesReports({ store, graders }: Monitor, openPages: Alert[]): SeriesReport[] {
+  const baseline = store.baselines.active();
+  const placed = new Set(
+    [...store.cells.values()].flatMap(([key, values]) => [...values, OTHER].map((value) => `${key}=${value}`)),
+  );
+
+  return graders.flatMap((grader) => {
+    const instrumentId = store.instruments.find(instrumentOf(grader));
+    const { numeric, recent } = store.instruments.health(instrumentOf(grader));
+    const totals = store.verdicts.totals(grader.name);
+    const shared = graderState(grader, recent, baseline);
+    const failures = totals.get('all')?.standing.fail ?? 0;
+    const quantiles = numeric ? [...(failures > 0 ? [undefined] : []), ...QUANTILES] : [undefined];
+
+    return quantiles.flatMap((quantile) => {
+      const snapshot = store.measures.snapshot(store.measures.find(instrumentId, quantile)?.id);
+      const readings = new Map(snapshot?.readings.map((reading) => [sliceName(reading.slice), reading]));
+      const pages = openPages.filter((alert) => alert.grader === grader.name && alert.quantile === quantile);
+      const paging = new Set(pages.map(({ slice }) => sliceName(slice)));
+      const known = [...totals.keys(), ...readings.keys()].filter((name) => placed.has(name));
+
+      return [...new Set(['all', ...[...known, ...paging].sort()])].map((name): SeriesReport => {
+        const reading = readings.get(name);
+        const live = passRateOf(reading?.recent);
+        return {
+          grader: grader.name,
+          slice: reading?.slice ?? sliceNamed(name),
+          quantile,
+          state: paging.has(name) ? 'drifting' : (shared ?? (hasEnoughVotes(reading) ? 'ok' : 'insufficient_data')),
+          verdicts: totals.get(name)?.standing ?? noOutcomes(),
+          live: live && reading ? { ...live, since: isoOfMinute(reading.recent.from) } : null,
+          baseline: passRateOf(reading?.baseline),
+        };
+      });
+    });
+  });
+}

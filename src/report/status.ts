@@ -1,0 +1,44 @@
+import { type BaselineSummary, summaryOf } from '../domain/baseline.ts';
+import type { Counts } from '../domain/delivery.ts';
+import { isoOf } from '../domain/time.ts';
+import type { Monitor } from '../pipeline/monitor.ts';
+import { type AlertSummary, summarizeAlert } from './alert-summary.ts';
+import { type Notice, noticesOf } from './notices.ts';
+import { type SeriesReport, seriesReports } from './series.ts';
+
+export interface Status {
+  service: string;
+  counts: Counts;
+  last_received_at: string | null;
+  baseline: BaselineSummary | null;
+  series: SeriesReport[];
+  alerts: AlertSummary[];
+  notices: Notice[];
+}
+
+const CLOSED_ALERTS_SHOWN = 500;
+
+/** The whole state of the monitor, as of one commit. `status`, `/api/status` and `/metrics` all show this. */
+export function statusOf(monitor: Monitor): Status {
+  const { store, config } = monitor;
+  return store.read(() => {
+    const baseline = store.baselines.active();
+    const open = store.alerts.open();
+    const lastReceived = store.ledger.fact('last_received_at');
+    return {
+      service: config.service,
+      counts: store.ledger.counts(),
+      last_received_at: lastReceived === undefined ? null : isoOf(lastReceived),
+      baseline: baseline ? summaryOf(baseline) : null,
+      series: seriesReports(
+        monitor,
+        open.filter(({ level }) => level === 'page'),
+      ),
+      alerts: store.alerts.pages(CLOSED_ALERTS_SHOWN).map(summarizeAlert),
+      notices: noticesOf(
+        monitor,
+        open.filter(({ level }) => level === 'warning'),
+      ),
+    };
+  });
+}

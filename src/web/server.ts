@@ -1,0 +1,60 @@
+import Fastify, { type FastifyError, type FastifyInstance } from 'fastify';
+import type { Admit } from '../domain/delivery.ts';
+import { Overloaded, Refusal, UsageError } from '../domain/errors.ts';
+import { routeInteractions } from '../ingest/http.ts';
+import { bodyTooLarge, HttpError } from '../ingest/http-body.ts';
+import { CONTENT_TYPE } from '../metrics/exposition.ts';
+import type { Sources } from '../metrics/pipeline.ts';
+import { scrape } from '../metrics/scrape.ts';
+import type { Monitor } from '../pipeline/monitor.ts';
+import { statusOf } from '../report/status.ts';
+import { guard } from './guard.ts';
+
+export interface Running extends Sources {
+  admit: Admit;
+  /** Why it is not ready for traffic. Empty when it is. */
+  obstacles(): string[];
+}
+
+const REQUEST_TIMEOUT_MS = 60_000;
+
+function httpErrorOf(error: FastifyError, { config }: Monitor): HttpError | undefined {
+  if (error instanceof HttpError) return error;
+  if (error instanceof UsageError) return new HttpError(400, error.message);
+  if (error instanceof Refusal) return new HttpError(409, error.message);
+  if (error instanceof Overloaded) return new HttpError(503, error.message);
+  if (error.code === 'FST_ERR_CTP_BODY_TOO_LARGE') return bodyTooLarge(config.limits.body);
+  return error.statusCode && error.statusCode < 500 ? new HttpError(error.statusCode, error.message) : undefined;
+}
+
+export function createServer(monitor: Monitor, running: Running): FastifyInstance {
+  const { config, log } = monitor;
+  const server = Fastify({ bodyLimit: config.limits.body, requestTimeout: REQUEST_TIMEOUT_MS });
+  guard(server, config);
+  // Fastify's own JSON parser would lose a whole batch to one bad record, and quote it in the error.
+  server.removeAllContentTypeParsers();
+  server.addContentTypeParser('*', { parseAs: 'buffer' }, (_request, body, done) => done(null, body));
+
+  server.setErrorHandler<FastifyError>((error, request, reply) => {
+    const known = httpErrorOf(error, monitor);
+    if (!known) log.error({ route: request.routeOptions.url, error: error.message }, 'a request failed');
+    // Senders retry a 503 and drop a 500, and what failed here has stored nothing.
+    const { statusCode, message } =
+      known ?? new HttpError(503, 'The request failed and nothing was stored. Try again; the log has the cause.');
+    if (statusCode === 503) reply.header('retry-after', 5);
+    return reply.code(statusCode).send({ error: message });
+  });
+  server.setNotFoundHandler((_request, reply) =>
+    reply.code(404).send({ error: 'There is no such route. Records go to POST /v1/interactions.' }),
+  );
+
+  routeInteractions(server, running.admit, config);
+  server.get('/healthz', () => ({ ok: true }));
+  server.get('/readyz', (_request, reply) => {
+    const obstacles = running.obstacles();
+    return reply.code(obstacles.length > 0 ? 503 : 200).send({ ready: obstacles.length === 0, obstacles });
+  });
+  server.get('/metrics', async (_request, reply) => reply.type(CONTENT_TYPE).send(await scrape(monitor, running)));
+  server.get('/api/status', { config: { role: 'read' } }, () => statusOf(monitor));
+  return server;
+}
