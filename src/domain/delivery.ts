@@ -4,17 +4,16 @@ export type Delivery = {
   place: string;
   /** When the transport says that it was written. Used if the record has no timestamp. */
   sentAt?: number;
-} & (
-  | { /** JSON, not yet parsed. */ text: string }
+} & Content;
+
+type Content =
+  /** JSON, not yet parsed. */
+  | { text: string }
   | { value: unknown }
-  | {
-      /** A CSV row by its headers: every value is text, to be read as its field demands. */ row: Record<
-        string,
-        string
-      >;
-    }
-  | { /** Why the source could not frame it. It is counted as invalid. */ problem: string }
-);
+  /** A CSV row by its headers. Every value is text, and the delimiter tells whether to expect decimal commas. */
+  | { row: Record<string, string>; delimiter?: string }
+  /** Why the source could not frame it. It is counted as invalid. */
+  | { problem: string };
 
 /** Received = invalid + sampled_out + duplicate + pending + graded, at every commit. */
 export interface Counts {
