@@ -1,0 +1,58 @@
+import { execFile } from 'node:child_process';
+import { cpSync, existsSync, writeFileSync } from 'node:fs';
+import { join, resolve } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import { promisify } from 'node:util';
+import { expect, test } from 'vitest';
+import { scratch, traffic, writeConfig } from '../support/monitor.ts';
+
+const run = async (cwd, [program, ...args], env = process.env) =>
+  (await promisify(execFile)(program, args, { cwd, env })).stdout;
+
+/** Compiling SQLite takes minutes, so its script alone gives way to a copy of our binding. Every other script runs. */
+const SCRIPT_SHELL = `#!/bin/sh
+[ "$npm_package_name" = better-sqlite3 ] || exec sh "$@"
+mkdir -p build/Release && cp "$SQLITE_BINDING" build/Release/
+`;
+
+async function expectInstalledReplay(source) {
+  const folder = scratch();
+  const shell = join(scratch(), 'script-shell');
+  writeFileSync(shell, SCRIPT_SHELL, { mode: 0o755 });
+  writeFileSync(join(folder, 'package.json'), '{ "private": true }');
+  // In the environment, these also reach the install that npm runs inside a git clone.
+  await run(folder, ['npm', 'install', source], {
+    ...process.env,
+    npm_config_script_shell: shell,
+    npm_config_prefer_offline: 'true',
+    npm_config_audit: 'false',
+    SQLITE_BINDING: resolve('node_modules/better-sqlite3/build/Release/better_sqlite3.node'),
+  });
+
+  writeConfig({}, folder);
+  const lines = traffic(0, 1).map((record) => JSON.stringify(record));
+  writeFileSync(join(folder, 'day.jsonl'), lines.join('\n'));
+  const bin = join(folder, 'node_modules/.bin/shadoweval');
+  expect(JSON.parse(await run(folder, [bin, 'replay', 'day.jsonl', '--json']))).toMatchObject({
+    counts: { received: 200, graded: 200 },
+    series: [{ grader: 'polite', verdicts: { pass: 190, fail: 10, error: 0 } }],
+  });
+  expect(existsSync(join(folder, 'node_modules/shadoweval/deploy/prometheus/rules.yml'))).toBe(true);
+}
+
+test('the packed tarball, installed in another folder, runs replay', async () => {
+  const folder = scratch();
+  const packed = await run('.', ['npm', 'pack', '--silent', '--pack-destination', folder]);
+  await expectInstalledReplay(join(folder, packed.trim().split('\n').at(-1)));
+});
+
+test('a git URL, installed in another folder, builds itself and runs replay', async () => {
+  // A repository of the working tree, so that what is not yet committed is tested too.
+  const repository = scratch();
+  const files = await run('.', ['git', 'ls-files', '-z', '--cached', '--others', '--exclude-standard']);
+  for (const file of files.split('\0').filter(existsSync)) cpSync(file, join(repository, file));
+  expect(existsSync(join(repository, 'dist'))).toBe(false);
+  const git = ['git', '-c', 'user.name=test', '-c', 'user.email=test@example.com', '-c', 'commit.gpgsign=false'];
+  for (const command of ['init', 'add .', 'commit -m snapshot']) await run(repository, [...git, ...command.split(' ')]);
+  await expectInstalledReplay(`git+${pathToFileURL(repository)}`);
+});
