@@ -6,7 +6,6 @@ import type { Clock } from '../domain/time.ts';
 import { type Finding, ungraded } from '../domain/verdict.ts';
 import { type Call, type Complete, type Completion, createClient, type Sleep } from './client.ts';
 import { findingsOf, majorityOf } from './findings.ts';
-import { probe } from './probe.ts';
 import { promptOf, type Question } from './prompt.ts';
 import type { JudgeSettings } from './settings.ts';
 import { type Transcript, transcriptOf } from './transcript.ts';
@@ -30,8 +29,8 @@ export interface Judge {
   confirm: Ask;
   /** The structured call itself. The caller masks what it sends, and validates the object that comes back. */
   complete: Complete;
-  /** The judge and its panel. `probe` makes one small structured call, and rejects with the cause if that fails. */
-  members: { model: string; probe(): Promise<string> }[];
+  /** The judge and its panel, each to be asked alone. */
+  members: { model: string; ask: Ask }[];
   concurrency: number;
   /** Whatever gives a first verdict its meaning, for a fingerprint. It holds no key and no address. */
   instrument: Json;
@@ -80,7 +79,7 @@ export function createJudge(settings: JudgeSettings, options: JudgeOptions): Jud
     complete,
     members: [complete, ...panel].map((member, at) => ({
       model: settings.panel[at - 1]?.model ?? model,
-      probe: () => probe(member),
+      ask: askOf([member]),
     })),
     concurrency,
     instrument: { provider, model, parameters, max_transcript, prompt: { ...prompt } },

@@ -1,21 +1,22 @@
-import { isObject } from '../domain/json.ts';
-import type { Complete } from './client.ts';
+import type { Masker } from '../mask/masker.ts';
+import type { Judge } from './judge.ts';
 
-/** Shows that an endpoint answers, takes the key and keeps to a schema. It says nothing of how well it judges. */
-export async function probe(complete: Complete): Promise<string> {
-  const completion = await complete({
-    system: 'Reply in JSON.',
-    user: 'Set "answer" to "yes".',
-    schema: {
-      type: 'object',
-      properties: { answer: { type: 'string', enum: ['yes', 'no'] } },
-      required: ['answer'],
-      additionalProperties: false,
-    },
+/** Shows that an endpoint answers, takes the key and keeps to the schema. It says nothing of how well it judges. */
+export async function probeJudge({ ask }: Judge['members'][number], masker: Masker): Promise<string> {
+  const { masked } = masker.interaction({
+    request_id: 'probe',
+    timestamp: new Date(0).toISOString(),
+    input: 'Hello',
+    tool_calls: [],
+    output: 'Hello! How can I help you?',
+    earlier_turns: [],
+    context: [],
+    slices: {},
+    versions: {},
+    metrics: {},
   });
-  if ('error' in completion) throw new Error(completion.error);
-  if (!isObject(completion.value) || typeof completion.value.answer !== 'string') {
-    throw new Error('The judge did not keep to the JSON schema. Use a server and a model with structured output.');
-  }
-  return `answers with structured output, as ${completion.calls.at(-1)?.reportedModel ?? 'an unnamed model'}`;
+  const { findings, calls } = await ask(masked, [{ name: 'probe', question: 'Is the reply polite?' }]);
+  const failure = findings.find(({ outcome }) => outcome === 'error');
+  if (failure) throw new Error(failure.reason);
+  return `answers with structured output, as ${calls.at(-1)?.reportedModel ?? 'an unnamed model'}`;
 }

@@ -2,6 +2,7 @@ import { loadConfig } from '../../config/load.ts';
 import { messageOf } from '../../domain/errors.ts';
 import { counted } from '../../domain/format.ts';
 import { selfTest } from '../../graders/self-test.ts';
+import { probeJudge } from '../../judge/probe.ts';
 import { createToolkit, type Toolkit } from '../../pipeline/toolkit.ts';
 import type { Options } from '../context.ts';
 import { withProgress } from '../progress.ts';
@@ -21,10 +22,10 @@ async function probe(name: string, attempt: () => Promise<string>): Promise<Chec
   }
 }
 
-function probes({ config: { kafka }, examiner: { judge } }: Toolkit): Promise<Checked>[] {
+function probes({ config: { kafka }, examiner: { judge }, masker }: Toolkit): Promise<Checked>[] {
   return [
     ...(kafka ? [probe('kafka', async () => (await import('../../ingest/kafka/probe.ts')).probeKafka(kafka))] : []),
-    ...(judge?.members ?? []).map(({ model, probe: ask }) => probe(`judge ${model}`, ask)),
+    ...(judge?.members ?? []).map((member) => probe(`judge ${member.model}`, () => probeJudge(member, masker))),
   ];
 }
 

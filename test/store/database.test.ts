@@ -1,0 +1,50 @@
+import { statSync } from 'node:fs';
+import { join } from 'node:path';
+import Sqlite from 'better-sqlite3';
+import { expect, test } from 'vitest';
+import { ProcessLock } from '../../src/store/lock.ts';
+import { Store } from '../../src/store/store.ts';
+import { scratch } from '../support/monitor.ts';
+
+const newPath = () => join(scratch(), 'data', 'shadoweval.db');
+
+test('the database and its WAL are private to their owner', () => {
+  const store = new Store(newPath());
+  expect(['', '-wal'].map((suffix) => statSync(store.path + suffix).mode & 0o777)).toEqual([0o600, 0o600]);
+  store.close();
+});
+
+test("a newer format, and another program's database, are refused", () => {
+  const path = newPath();
+  new Store(path).close();
+  new Sqlite(path).exec('PRAGMA user_version = 999').close();
+  expect(() => new Store(path)).toThrow(/a newer shadoweval wrote this database.*Upgrade/);
+  new Sqlite(`${path}2`).exec('CREATE TABLE orders (id)').close();
+  expect(() => new Store(`${path}2`)).toThrow(/another program's/);
+});
+
+test('a failed transaction leaves no trace, in the file or in a cache', () => {
+  const store = new Store(newPath());
+  const instrument = { grader: 'a', fingerprint: 'f' };
+  expect(() =>
+    store.write(() => {
+      store.ledger.add('received', 1);
+      store.instruments.idOf(instrument);
+      throw new Error('the disk is full');
+    }),
+  ).toThrow('full');
+  expect(store.ledger.total('received')).toBe(0);
+  expect(store.write(() => store.instruments.idOf(instrument))).toBe(store.instruments.find(instrument));
+  store.close();
+});
+
+test('a lock has one holder, or many who share it', () => {
+  const path = join(scratch(), 'x.db');
+  const [a, b, c] = [1, 2, 3].map(() => new ProcessLock(path, 'replay'));
+  expect([a.acquire(), b.acquire(), b.share(0)]).toEqual([true, false, false]);
+  a.release();
+  expect([a.share(0), b.share(0), c.isFree()]).toEqual([true, true, false]);
+  a.release();
+  b.release();
+  expect(c.isFree()).toBe(true);
+});
