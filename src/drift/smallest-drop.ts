@@ -11,33 +11,56 @@ export interface Sensitivity {
   baseline: Tally;
   /** The rise in the loss rate, in points of 0 to 1. Absent if not even a total failure would page. */
   drop?: number;
+  /** The minutes until a drop of twice that size pages, and until a cliff does. Absent if not within a month. */
+  minutesAtTwice?: number;
+  minutesAtCliff?: number;
+}
+
+export const CLIFF = 0.15;
+
+/** The least value up to `most` at which something begins to hold. */
+function least(most: number, holds: (value: number) => boolean): number | undefined {
+  if (!holds(most)) return undefined;
+  let [low, high] = [0, most];
+  while (high - low > most * 1e-6) {
+    const middle = (low + high) / 2;
+    if (holds(middle)) high = middle;
+    else low = middle;
+  }
+  return high;
 }
 
 /**
- * For each series of the baseline, the smallest drop that pages after a month at the baseline's volume.
- * A drop of just that size is caught about half the time.
+ * For each series of the baseline, the smallest drop that pages after a month at the baseline's volume, and how soon
+ * larger ones do. Each figure is where the expected counts reach the threshold, so it is met about half the time.
  */
 export function smallestDrop(plan: MeasurePlan, rateOf: (labels: Labels) => number): Sensitivity[] {
   if (!plan.reference) return [];
-  const growth = MONTH / MINUTES_PER_DAY / plan.reference.days;
+  const baselineMinutes = plan.reference.days * MINUTES_PER_DAY;
   const frozen = plan.reference.cells.map((cell) => ({ ...cell, yardstick: yardstickOf(cell, rateOf(cell.labels)) }));
   const votes = new Comparison();
 
   return baselineSeries(frozen).map(({ slice, cells }, index) => {
     const rule = ruleOf(plan, index === 0 ? 'overall' : 'slice');
-    const pagesIfLosing = (shareOfPasses: number): boolean => {
+    const pages = (shareOfPassesLost: number, minutes: number): boolean => {
+      const growth = minutes / baselineMinutes;
       votes.reset();
-      for (const { yardstick, k, n } of cells) votes.add(yardstick, (k + shareOfPasses * (n - k)) * growth, n * growth);
-      return levelOf(rule, votes, MONTH) === 'page';
+      for (const { yardstick, k, n } of cells)
+        votes.add(yardstick, (k + shareOfPassesLost * (n - k)) * growth, n * growth);
+      return levelOf(rule, votes, minutes) === 'page';
     };
     const baseline = sum(cells);
-    if (!pagesIfLosing(1)) return { slice, baseline };
-    let [quiet, pages] = [0, 1];
-    while (pages - quiet > 1e-6) {
-      const middle = (quiet + pages) / 2;
-      if (pagesIfLosing(middle)) pages = middle;
-      else quiet = middle;
-    }
-    return { slice, baseline, drop: pages * (1 - votes.baselineRate) };
+    const smallest = least(1, (share) => pages(share, MONTH));
+    if (smallest === undefined) return { slice, baseline };
+    const passRate = 1 - votes.baselineRate;
+    const minutesAt = (share: number): number | undefined =>
+      least(MONTH, (minutes) => pages(Math.min(1, share), minutes));
+    return {
+      slice,
+      baseline,
+      drop: smallest * passRate,
+      minutesAtTwice: minutesAt(2 * smallest),
+      minutesAtCliff: minutesAt(CLIFF / passRate),
+    };
   });
 }
