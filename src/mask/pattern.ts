@@ -63,5 +63,8 @@ function unsupported(source: string): string | undefined {
   if (parts.some((token, at) => token === '\\b' && besideLetter(at))) {
     return '\\b knows only ASCII letters, so beside this letter it would miss whole words. Write (?:^|[^\\p{L}\\p{N}]) before the word and (?:$|[^\\p{L}\\p{N}]) after it';
   }
+  if (parts.some((token, at) => token === '\\w' && besideLetter(at))) {
+    return '\\w knows only ASCII letters, so it would miss the rest of this word. Write \\p{L}';
+  }
   return undefined;
 }

@@ -24,7 +24,9 @@ const IPV4: Rule = {
   shape: /(?<!\d)\d{1,3}(?:\.\d{1,3}){3}(?!\.?\d)/g,
   accept(candidate) {
     const { value, before } = candidate;
-    if (!isIPv4(value) || candidate.isFragment || candidate.isAmount || VERSION.test(before)) return false;
+    // Loopback names nobody, and an error that hides it is harder to act on.
+    if (value === '127.0.0.1' || !isIPv4(value) || candidate.isFragment || candidate.isAmount || VERSION.test(before))
+      return false;
     if (IP_WORD.test(before)) return true;
     return (
       !VERSION_NEARBY.test(before) && !/(?:[a-z][/-]|==)$/.test(before) && !/^\d\.\d\d?\.\d\d?\.\d\d?$/.test(value)
@@ -54,6 +56,14 @@ const CREDENTIAL: Rule = {
   accept: ({ value, after }) => after.startsWith('@') || (/\d/.test(value) && /[a-z]/i.test(value)),
 };
 
+/** A card's or a message's short code has no form of its own, so only the words just before it give it away. */
+const SHORT_CODE: Rule = {
+  kind: 'secret',
+  shape:
+    /(?<=(?<![\p{L}\d])(?:cv[vc]2?|pin|otp|пин|(?:pin|cv[vc]|otp|sms|security|verification|one-time)[ -]code|(?:пин|смс|sms|cv[vc])[ -]код|код (?:из (?:смс|sms|сообщения)|подтверждения))(?: number)?(?: is| was|:| ?[=—–-])? ?)\d{3,8}(?!\d|[.,-]\d)/giu,
+  accept: () => true,
+};
+
 /** Each group runs only on text that passes its cheap test. On a tie, the earlier rule names the kind. */
 const GROUPS: { hint: RegExp; rules: Rule[] }[] = [
   { hint: /@|%40/, rules: [EMAIL] },
@@ -62,6 +72,7 @@ const GROUPS: { hint: RegExp; rules: Rule[] }[] = [
     rules: [API_KEY],
   },
   { hint: /bearer|basic [\w+/]{12}|i[ _-]?key|secret|token|passw|парол|:\/\//i, rules: [CREDENTIAL] },
+  { hint: /(?:cv[vc]|pin|otp|пин|code|код)\D{0,20}\d{3}/i, rules: [SHORT_CODE] },
   { hint: /\b[a-z]{2}\d\d[ -]?[a-z\d]{4}/i, rules: [IBAN] },
   { hint: /\d\.\d{1,3}\.\d{1,3}\.\d/, rules: [IPV4] },
   { hint: /::|:[\da-f]{1,4}:[\da-f]{1,4}:/i, rules: [IPV6] },
