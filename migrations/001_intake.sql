@@ -64,7 +64,7 @@ CREATE TABLE interactions (
   unfinished      INTEGER NOT NULL
 ) STRICT;
 
-CREATE INDEX interactions_by_minute ON interactions (minute);
+CREATE INDEX interactions_by_minute ON interactions (minute, cell_id);
 
 -- The masked interaction as JSON. When `stripped`, only its labels, metrics and tool names are left.
 CREATE TABLE texts (
@@ -72,3 +72,10 @@ CREATE TABLE texts (
   stripped       INTEGER NOT NULL DEFAULT 0,
   body           TEXT NOT NULL
 ) STRICT;
+
+-- Metrics that came apart from their record, as JSON.
+CREATE TABLE feedback (
+  request_id TEXT PRIMARY KEY,
+  at         INTEGER NOT NULL,
+  metrics    TEXT NOT NULL
+) STRICT, WITHOUT ROWID;

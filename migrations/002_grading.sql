@@ -26,6 +26,7 @@ CREATE TABLE instruments (
 CREATE TABLE verdicts (
   interaction_id INTEGER NOT NULL,
   instrument_id  INTEGER NOT NULL,
+  minute         INTEGER NOT NULL,
   outcome        TEXT NOT NULL,
   value          REAL,
   -- The weight of its vote; 0 if it casts none, or if another turn votes for its conversation.
@@ -40,7 +41,7 @@ CREATE TABLE verdicts (
   PRIMARY KEY (interaction_id, instrument_id)
 ) STRICT, WITHOUT ROWID;
 
-CREATE INDEX failures_by_instrument ON verdicts (instrument_id, interaction_id) WHERE outcome = 'fail';
+CREATE INDEX faults_by_minute ON verdicts (minute, interaction_id, outcome) WHERE outcome IN ('fail', 'error');
 
 -- `standing` falls when a verdict is replaced; `issued` never does, as Prometheus needs.
 CREATE TABLE verdict_totals (

@@ -1,5 +1,5 @@
 import { type Baseline, includedRanges, type Signature } from '../domain/baseline.ts';
-import { Refusal, UsageError } from '../domain/errors.ts';
+import { NotFound, Refusal, UsageError } from '../domain/errors.ts';
 import { isoOfMinute, minuteOf } from '../domain/time.ts';
 import { CLOCK_SKEW } from '../pipeline/admit.ts';
 import type { Monitor } from '../pipeline/monitor.ts';
@@ -104,6 +104,6 @@ export async function activateBaseline(monitor: Monitor, id: string, signature: 
 export function baselineNamed({ store }: Monitor, id?: string): Baseline {
   const baseline = id === undefined ? store.baselines.active() : store.baselines.byId(id);
   if (baseline) return baseline;
-  if (id !== undefined) throw new UsageError(`There is no baseline ${id}. See \`baseline list\`.`);
+  if (id !== undefined) throw new NotFound(`There is no baseline ${id}. See \`baseline list\`.`);
   throw new UsageError('No baseline has been approved yet. Approve a good range with `baseline approve`.');
 }

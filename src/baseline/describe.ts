@@ -11,8 +11,10 @@ import { MIN_VOTES, type Quantile } from '../domain/series.ts';
 import { isoOfMinute } from '../domain/time.ts';
 import { type PassRate, passRateOf } from '../drift/pass-rate.ts';
 import { smallestDrop } from '../drift/smallest-drop.ts';
+import { settledBefore } from '../pipeline/feedback.ts';
 import type { Monitor } from '../pipeline/monitor.ts';
 import { cellRates, frozenFor, planWatch } from '../pipeline/plans.ts';
+import { UNLINKED_ADVICE } from '../report/notices.ts';
 import { usableSpan } from './approve.ts';
 import { freeze, type Span } from './freeze.ts';
 import { obstaclesTo } from './obstacles.ts';
@@ -27,6 +29,9 @@ export interface SeriesSensitivity {
   baseline: PassRate | null;
   /** The fall in the pass rate that a month of traffic reveals about half the time; null if not even a total one. */
   smallest_drop: number | null;
+  /** Roughly how soon a drop of twice that size pages, and one of 15 points; null if not within a month. */
+  hours_at_twice: number | null;
+  hours_at_cliff: number | null;
 }
 
 export interface SpanReport {
@@ -39,6 +44,8 @@ export interface SpanReport {
   advice: string[];
 }
 
+const hoursOf = (minutes?: number): number | null => (minutes === undefined ? null : Math.round(minutes / 0.6) / 100);
+
 function sensitivities(monitor: Monitor, measurement: Measurement): SeriesSensitivity[] {
   const plans = planWatch(monitor, measurement);
   return monitor.graders.flatMap((grader) =>
@@ -46,13 +53,15 @@ function sensitivities(monitor: Monitor, measurement: Measurement): SeriesSensit
       .filter((measure) => measure === frozenFor(measurement, grader, measure.cutoff?.quantile))
       .flatMap(({ cutoff }) =>
         smallestDrop(plans(grader, cutoff?.quantile), cellRates(monitor.config, grader)).map(
-          ({ slice, baseline, drop }) => ({
+          ({ slice, baseline, drop, minutesAtTwice, minutesAtCliff }) => ({
             grader: grader.name,
             quantile: cutoff?.quantile,
             threshold: cutoff?.threshold,
             slice,
             baseline: passRateOf(baseline),
             smallest_drop: drop ?? null,
+            hours_at_twice: hoursOf(minutesAtTwice),
+            hours_at_cliff: hoursOf(minutesAtCliff),
           }),
         ),
       ),
@@ -76,10 +85,7 @@ function adviceOn(monitor: Monitor, span: Span, measurement: Measurement, series
     .flatMap((range) => store.interactions.census(range))
     .reduce((sum, cell) => sum + cell.unlinked, 0);
   if (conversationsVote(config) && unlinked > 0) {
-    advice.push(
-      `${unlinked} of ${measurement.records} records have no conversation_id, so each casts only a fraction of a vote, which costs much power. ` +
-        'Send conversation ids, or set `independent: true` if every record stands alone.',
-    );
+    advice.push(`${unlinked} of ${measurement.records} records have no conversation_id. ${UNLINKED_ADVICE}`);
   }
 
   for (const grader of graders) {
@@ -87,9 +93,12 @@ function adviceOn(monitor: Monitor, span: Span, measurement: Measurement, series
       advice.push(`${grader.name} was added or changed since, and is compared with nothing. Run \`baseline regrade\`.`);
     } else if (!series.some((each) => each.grader === grader.name)) {
       advice.push(
-        `${grader.name} passed or failed no record in the range, so its drift is not watched. See \`status\`.`,
+        `${grader.name} passed or failed no record in the range, so its drift is not watched. \`status\` shows its errors and skips; mend those, then run \`baseline regrade\`.`,
       );
     }
+  }
+  for (const grader of graders.filter((each) => settledBefore(monitor, each) < span.to)) {
+    advice.push(`${grader.name} leaves out the newest records, which may still get feedback.`);
   }
   const thin = series.filter(({ baseline }) => (baseline?.votes ?? 0) < MIN_VOTES).length;
   if (thin > 0) {
@@ -97,6 +106,11 @@ function adviceOn(monitor: Monitor, span: Span, measurement: Measurement, series
       config.sample.rate < 1 ? 'a longer range, or a higher rate for their slices (sample.slices)' : 'a longer range';
     advice.push(
       `${thin} of ${series.length} series have under ${MIN_VOTES} votes, and will read insufficient_data. They need ${remedy}.`,
+    );
+  }
+  if (thin === 0 && config.sample.rate < 1 && series.some((each) => each.hours_at_cliff === null)) {
+    advice.push(
+      'Some series would not page even on a drop of 15 points. A higher rate for their slices (sample.slices) would help.',
     );
   }
   return advice;

@@ -10,14 +10,18 @@ import type { Bucket } from '../domain/series.ts';
 import { cutoffsOf } from '../drift/cutoffs.ts';
 import { freezeReference } from '../drift/reference.ts';
 import type { Grader } from '../graders/grader.ts';
+import { settledBefore } from '../pipeline/feedback.ts';
 import { instrumentOf, type Monitor } from '../pipeline/monitor.ts';
 import { sliceKeysOf } from '../pipeline/plans.ts';
 
 /** The minutes that a baseline is made of. */
 export type Span = Pick<Approval, 'from' | 'to' | 'excluded'>;
 
-function freezeGrader({ store }: Monitor, grader: Grader, span: Span): FrozenMeasure[] {
+function freezeGrader(monitor: Monitor, grader: Grader, proposed: Span): FrozenMeasure[] {
+  const { store } = monitor;
   const { settings } = grader;
+  // Records that may yet be corrected would make the baseline look better than it was.
+  const span = { ...proposed, to: Math.min(proposed.to, settledBefore(monitor, grader)) };
   const ranges = includedRanges(span);
   const excluded = ranges.reduce((minutes, { from, to }) => minutes - (to - from), span.to - span.from);
   const frozen = (buckets: Bucket[]): FrozenMeasure => ({

@@ -24,7 +24,7 @@ export function obstaclesTo({ store }: Monitor, span: Span): string[] {
     const incident = `${isoOfMinute(Math.max(onset, span.from))}..${isoOfMinute(end)}`;
     obstacles.push(
       `The range overlaps alert ${id} (${grader}, ${sliceName(slice)}), so a regression would become the standard. ` +
-        `Leave it out with --exclude ${incident}`,
+        `Choose another range, or leave it out with --exclude ${incident}`,
     );
   }
   return obstacles;

@@ -26,3 +26,7 @@ export function command(parent: Command, usage: string, description: string, loa
 export function signed(act: Command): Command {
   return act.requiredOption('--by <name>', 'who is doing this').requiredOption('--reason <text>', 'why');
 }
+
+export function attributed(act: Command): Command {
+  return act.option('--by <name>', 'who is doing this; by default, your account').option('--reason <text>', 'why');
+}

@@ -1,4 +1,5 @@
 import { loadConfig } from '../config/load.ts';
+import type { Signature } from '../domain/baseline.ts';
 import type { Log } from '../domain/log.ts';
 import type { Monitor } from '../pipeline/monitor.ts';
 import { openMonitor } from '../pipeline/open.ts';
@@ -19,4 +20,9 @@ export async function withMonitor<T>(
   } finally {
     monitor.store.close();
   }
+}
+
+/** For acts that need no formal approval: without --by, the audit log gets the name of the account. */
+export function signatureOf({ by, reason = '' }: Partial<Signature>): Signature {
+  return { by: by?.trim() || process.env.USER || process.env.USERNAME || `uid ${process.getuid?.()}`, reason };
 }

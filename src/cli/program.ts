@@ -1,6 +1,6 @@
 import { createRequire } from 'node:module';
 import { Command } from 'commander';
-import { collect, command, signed, wholeNumber } from './arguments.ts';
+import { attributed, collect, command, signed, wholeNumber } from './arguments.ts';
 
 const { version } = createRequire(import.meta.url)('../../package.json') as { version: string };
 
@@ -31,6 +31,43 @@ function addBaseline(program: Command): void {
       async () => (await load()).regrade,
     ),
   );
+}
+
+function addInvestigation(program: Command): void {
+  const alerts = program.command('alerts').description('look into pages');
+  const load = () => import('./commands/alerts.ts');
+  command(alerts, 'list', 'list the pages, open and closed', async () => (await load()).list);
+  command(
+    alerts,
+    'show <id>',
+    'show how bad it is, since when, where, what changed, and examples',
+    async () => (await load()).display,
+  );
+  attributed(command(alerts, 'reset <id>', 'close an alert by hand', async () => (await load()).reset));
+
+  const interactions = program.command('interactions').description('search what is stored');
+  command(
+    interactions,
+    'list',
+    'list stored interactions, newest first',
+    async () => (await import('./commands/interactions.ts')).list,
+  )
+    .option('--grader <name>', 'graded by this grader')
+    .option('--outcome <outcome>', 'with a verdict of pass, fail, skip or error')
+    .option('--slice <key=value>', 'in this slice, or version.KEY=value; may be repeated', collect)
+    .option('--from <time>', 'at or after this time')
+    .option('--to <time>', 'before this time')
+    .option('--conversation <id>', 'in this conversation')
+    .option('--text <words>', 'with these words in a question, a reply or a tool call')
+    .option('--limit <count>', 'at most so many', wholeNumber, 20);
+
+  const audit = program.command('audit').description('see who did what');
+  command(
+    audit,
+    'list',
+    'list approvals, resets and decisions, newest first',
+    async () => (await import('./commands/audit.ts')).list,
+  ).option('--limit <count>', 'at most so many', wholeNumber, 100);
 }
 
 function addCases(program: Command): void {
@@ -82,6 +119,7 @@ export function createProgram(): Command {
     async () => (await import('./commands/explain.ts')).explain,
   );
   addBaseline(program);
+  addInvestigation(program);
   addCases(program);
   return program;
 }

@@ -24,6 +24,17 @@ function oneLine(text: string): string {
   return line.length > MAX_CELL ? `${line.slice(0, MAX_CELL - 1).toWellFormed()}…` : line;
 }
 
+/** What goes before each column. On a narrow terminal a row goes on below, and never breaks within a value. */
+function separatorsFor(widths: number[]): string[] {
+  const room = (process.stdout.isTTY && process.stdout.columns) || Infinity;
+  let used = 0;
+  return widths.map((width, at) => {
+    const fits = at === 0 || used + 2 + width <= room;
+    used = fits ? used + (at === 0 ? 0 : 2) + width : 4 + width;
+    return at === 0 ? '' : fits ? '  ' : '\n    ';
+  });
+}
+
 /** Columns that hold only numbers are aligned to the right. */
 export function table(headers: string[], rows: Cell[][]): string {
   const head = headers.map((text): Cell => ({ text, colour: 'dim' }));
@@ -44,7 +55,15 @@ export function table(headers: string[], rows: Cell[][]): string {
       return columns[at]?.numeric ? gap + paint(text, colour) : paint(text, colour) + gap;
     }),
   );
-  return lines.map((line) => line.join('  ').trimEnd()).join('\n');
+  const separators = separatorsFor(columns.map(({ width }) => width));
+  return lines
+    .map((line) =>
+      line
+        .map((cell, at) => `${separators[at]}${cell}`)
+        .join('')
+        .replace(/ +$/gm, ''),
+    )
+    .join('\n');
 }
 
 export function bullets(lines: string[]): string {

@@ -64,6 +64,11 @@ export const configSchema = sections.superRefine((config, context) => {
     if (settings.type === 'judge' && !config.judge) {
       refuse(['graders', grader], 'this grader needs a judge. Add a section: judge: { base_url: …, model: … }');
     }
+    for (const key of Object.keys(settings.when)) {
+      const known = [...config.slices, 'tool_called'];
+      const likely = !known.includes(key) && key.length > 4 && didYouMean(key, known);
+      if (likely) refuse(['graders', grader, 'when', key], `${likely} If not, add "${key}" to slices.`);
+    }
     for (const { key, at } of policyReferences({ ...settings, fails_on: [], passes_on: [] })) {
       if (policyValue(config.policy, key) !== undefined) continue;
       const remedy = didYouMean(key, Object.keys(config.policy)) ?? 'Add it under policy.';
@@ -75,4 +80,8 @@ export const configSchema = sections.superRefine((config, context) => {
 /** Whether turns of one conversation share a vote. */
 export function conversationsVote(config: Config): boolean {
   return !config.independent && config.unit === 'turn';
+}
+
+export function gradedMetrics(config: Config): string[] {
+  return Object.values(config.graders).flatMap((settings) => (settings.type === 'metric' ? [settings.metric] : []));
 }

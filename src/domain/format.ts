@@ -6,7 +6,7 @@ export function percent(share: number): string {
 }
 
 export function count(value: number): string {
-  return value.toLocaleString('en-US', { maximumFractionDigits: 1 });
+  return value.toLocaleString('en-US', { maximumFractionDigits: value < 1 ? 2 : 1 });
 }
 
 export function counted(value: number, one: string, many = `${one}s`): string {
@@ -23,4 +23,9 @@ export function lapse(milliseconds: number): string {
   const minutes = milliseconds / 60_000;
   if (minutes < 90) return counted(Math.max(1, Math.round(minutes)), 'minute');
   return minutes < 48 * 60 ? counted(Math.round(minutes / 60), 'hour') : counted(Math.round(minutes / 1440), 'day');
+}
+
+/** A change in a rate, with its sign. */
+export function points(change: number): string {
+  return `${(change * 100).toLocaleString('en-US', { maximumFractionDigits: 1, signDisplay: 'exceptZero' })} points`;
 }

@@ -16,6 +16,10 @@ export function versionKey(name: string): string {
   return VERSION_PREFIX + name;
 }
 
+export function versionName(key: string): string {
+  return key.slice(VERSION_PREFIX.length);
+}
+
 export function isVersionKey(key: string): boolean {
   return key.startsWith(VERSION_PREFIX);
 }

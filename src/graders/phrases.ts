@@ -11,7 +11,7 @@ const MAX_ENDING = 30;
 function sourceOf(phrase: string): string {
   return phrase
     .replace(/[.+?^${}()|[\]\\/]/g, '\\$&')
-    .replace(/(\p{L}?)\*/gu, (_all, letter: string) => (letter ? `${letter}\\p{L}{0,${MAX_ENDING}}` : '\\*'))
+    .replace(/\*/g, `\\p{L}{0,${MAX_ENDING}}`)
     .replace(/[её]/giu, '[её]')
     .replace(/['’]/g, "['’]")
     .replace(/\s+/g, '[\\s*_]{1,20}');
@@ -19,7 +19,7 @@ function sourceOf(phrase: string): string {
 
 /**
  * Finds phrases as whole words in any alphabet (`\b` knows only ASCII), whatever the case, е or ё, the kind of
- * apostrophe, and the spacing or Markdown emphasis between words. A `*` after a letter stands for any ending.
+ * apostrophe, and the spacing or Markdown emphasis between words. A `*` stands for any letters of the same word.
  */
 export function phraseFinder(phrases: readonly string[]): (text: string) => PhraseMatch | undefined {
   const patterns = phrases.map((written) => {
@@ -27,7 +27,7 @@ export function phraseFinder(phrases: readonly string[]): (text: string) => Phra
     const before = IS_WORD.test(phrase.charAt(0)) ? `(?<!${WORD})` : '';
     const after = IS_WORD.test(phrase.charAt(phrase.length - 1)) ? `(?!${WORD})` : '';
     const source = sourceOf(phrase);
-    return { phrase, source, whole: new RegExp(before + source + after, 'iu') };
+    return { phrase, source: sourceOf(phrase.replace(/^\*+/, '')), whole: new RegExp(before + source + after, 'iu') };
   });
   // Most text holds none of the phrases, and one scan without look-behind says so several times sooner.
   const anywhere = new RegExp(patterns.map(({ source }) => source).join('|'), 'iu');

@@ -19,3 +19,8 @@ export function shown(value: unknown, limit = 80): string {
   const text = JSON.stringify(value) ?? 'nothing';
   return text.length > limit ? `${text.slice(0, limit - 1).toWellFormed()}…` : text;
 }
+
+/** For searching: without regard to case, or to the dots on ё. */
+export function foldText(text: string): string {
+  return text.toLowerCase().replaceAll('ё', 'е');
+}

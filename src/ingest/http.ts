@@ -1,6 +1,6 @@
 import type { FastifyInstance } from 'fastify';
 import type { Config } from '../config/schema.ts';
-import type { Admit, Delivery } from '../domain/delivery.ts';
+import type { Delivery, Rejection } from '../domain/delivery.ts';
 import { isObject } from '../domain/json.ts';
 import { NOT_UTF8, utf8 } from '../files/text.ts';
 import { quoteLongIntegers } from '../record/structure.ts';
@@ -62,13 +62,20 @@ export function deliveriesOf(body: Buffer, contentType = ''): Delivery[] {
   return items?.map((value, index) => ({ place: placeOf(index), value })) ?? [whole];
 }
 
-export function routeInteractions(server: FastifyInstance, admit: Admit, { limits }: Config): void {
-  server.post('/v1/interactions', { config: { role: 'ingest' } }, async (request, reply) => {
-    const deliveries = deliveriesOf(await bodyOf(request, limits.body), request.headers['content-type']);
-    if (deliveries.length === 0) throw new HttpError(400, 'The body holds no record. Send one, an array, or NDJSON.');
-    const { rejected, ...fates } = await admit(deliveries);
-    const accepted = deliveries.length - rejected.length;
-    if (accepted === 0) reply.code(rejected.every(({ code }) => code === 'too_large') ? 413 : 400);
-    return { accepted, ...fates, rejected: rejected.map(({ index, error }) => ({ index, error })) };
-  });
+/** Each route takes a batch, answers after its commit, and says what became of the records. */
+export function routeBatches(
+  server: FastifyInstance,
+  { limits }: Config,
+  routes: Record<string, (deliveries: Delivery[]) => Promise<{ rejected: Rejection[] }>>,
+): void {
+  for (const [path, take] of Object.entries(routes)) {
+    server.post(path, { config: { role: 'ingest' } }, async (request, reply) => {
+      const deliveries = deliveriesOf(await bodyOf(request, limits.body), request.headers['content-type']);
+      if (deliveries.length === 0) throw new HttpError(400, 'The body holds no record. Send one, an array, or NDJSON.');
+      const { rejected, ...fates } = await take(deliveries);
+      const accepted = deliveries.length - rejected.length;
+      if (accepted === 0) reply.code(rejected.every(({ code }) => code === 'too_large') ? 413 : 400);
+      return { accepted, ...fates, rejected: rejected.map(({ index, error }) => ({ index, error })) };
+    });
+  }
 }

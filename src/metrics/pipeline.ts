@@ -82,5 +82,6 @@ export function exposePipeline(metrics: Exposition, monitor: Monitor, { counts }
     'Records written to a partition and not yet read.',
     sources.lag().map(({ records, ...labels }) => [labels, records]),
   );
+  metrics.counter('feedback', 'Feedback received, by what became of it.', byLabel('fate', ledger.byLabel('feedback')));
   exposeJudge(metrics, monitor);
 }

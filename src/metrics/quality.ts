@@ -1,5 +1,5 @@
 import type { Alert } from '../domain/alert.ts';
-import { sliceName } from '../domain/labels.ts';
+import { sliceName, versionName } from '../domain/labels.ts';
 import { MINUTES_PER_DAY, SECOND } from '../domain/time.ts';
 import { OUTCOMES } from '../domain/verdict.ts';
 import { instrumentOf, type Monitor } from '../pipeline/monitor.ts';
@@ -28,7 +28,7 @@ function versionShares({ store }: Monitor): Sample[] {
   const mix = store.versions.mix({ from: to - MINUTES_PER_DAY, to });
   return mix.map(({ key, value, records }) => {
     const total = mix.reduce((sum, each) => sum + (each.key === key ? each.records : 0), 0);
-    return [{ key: key.replace('version.', ''), version: value }, records / total];
+    return [{ key: versionName(key), version: value }, records / total];
   });
 }
 

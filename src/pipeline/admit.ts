@@ -51,6 +51,7 @@ function commit(monitor: Monitor, batches: Screened[], { source, onStored }: Adm
         store.versions.count(store.cells.labels(cellId), minute);
         for (const [kind, count] of Object.entries(found)) ledger.add('masked', count, kind);
         ledger.add('future_timestamps', Number(isAhead));
+        ledger.add('unlinked', Number(interaction.conversation_id === undefined));
         minutes.push(minute);
         stored++;
       }
@@ -73,6 +74,9 @@ function commit(monitor: Monitor, batches: Screened[], { source, onStored }: Adm
     ledger.setFact('last_received_at', now);
     return receipts;
   });
+  const [rejection] = receipts.flatMap(({ rejected }) => rejected);
+  if (rejection)
+    monitor.log.warn({ place: rejection.place, code: rejection.code }, 'a record is invalid; `status` has the remedy');
   if (minutes.length > 0) onStored?.(minutes);
   return receipts;
 }

@@ -56,7 +56,7 @@ export class BallotBox {
 
     const weight = this.weightOf(sheet, entry, verdict.outcome, earlier !== undefined);
     const joinsTotals = counted || earlier?.counted === 1;
-    verdicts.put(entry.id, sheet.id, verdict, weight, joinsTotals);
+    verdicts.put(entry, sheet.id, verdict, weight, joinsTotals);
     this.count(sheet, { outcome: verdict.outcome, value, weight, minute: entry.minute, cellId: entry.cellId }, 1);
     if (verdict.fault !== OUT_OF_SCOPE) sheet.verdicts.push(verdict);
     if (joinsTotals) {

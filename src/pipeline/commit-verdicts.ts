@@ -73,6 +73,7 @@ function commitResult(monitor: Monitor, box: BallotBox, { entry, jobs, verdicts,
     const verdict = verdicts[at];
     if (!store.queue.remove(job) || !entry || !verdict) continue;
     if (job.stage === 'first') firstVerdicts++;
+    if (verdict.outcome === 'error') monitor.log.warn({ grader: job.grader }, 'a grader erred; `status` has the cause');
     if (verdict.transient) retryLater(monitor, job);
     if (job.stage === 'confirm') {
       noteSecondOpinion(monitor, entry, verdict);

@@ -43,6 +43,8 @@ export async function replay(
 
   // A file need not be in order of time, so a running `serve` holds its watch until the last line is in.
   const reading = new ProcessLock(store.path, 'replay');
+  // Running the command again is how a person asks for another try at what an outage left ungraded.
+  store.write(() => store.queue.makeDue());
   reading.share(LOCK_WAIT_MS);
   try {
     for await (const deliveries of batches) {

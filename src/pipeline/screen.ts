@@ -1,3 +1,4 @@
+import { gradedMetrics } from '../config/schema.ts';
 import type { Delivery, Rejection } from '../domain/delivery.ts';
 import type { Interaction } from '../domain/interaction.ts';
 import type { Masked } from '../domain/masked.ts';
@@ -28,7 +29,7 @@ export type Screen = (deliveries: readonly Delivery[], arrivedAt: number) => Scr
 
 /** Decodes, samples and masks. Whatever can go wrong with one record goes wrong here, before any transaction. */
 export function createScreen({ config, masker, graders }: Toolkit): Screen {
-  const decode = createDecoder({ ...config, maxBytes: config.limits.record });
+  const decode = createDecoder({ ...config, maxBytes: config.limits.record, gradedMetrics: gradedMetrics(config) });
   const baseRateOf = baseRates(config.sample);
   const highestOwnRate = graders.reduce((rate, { settings }) => graderRate(rate, settings), 0);
 

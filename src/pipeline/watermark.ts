@@ -1,6 +1,7 @@
 import { conversationsVote } from '../config/schema.ts';
 import { MINUTE, minuteOf } from '../domain/time.ts';
 import type { Grader } from '../graders/grader.ts';
+import { feedbackWait, settledBefore } from './feedback.ts';
 import type { Monitor } from './monitor.ts';
 
 /** A lower hash may still replace a conversation's vote, so its newest minutes are left to settle. */
@@ -26,10 +27,18 @@ function lastWholeMinute({ store }: Monitor, grader: Grader): number {
 export function liveWatermark(monitor: Monitor, readUpTo: () => number): Watermark {
   const settling = conversationsVote(monitor.config) ? SETTLING : 0;
   return (grader) =>
-    Math.min(minuteOf(gradedUpTo(monitor, grader, readUpTo()) - settling), lastWholeMinute(monitor, grader));
+    Math.min(
+      minuteOf(gradedUpTo(monitor, grader, readUpTo()) - settling - feedbackWait(monitor, grader)),
+      lastWholeMinute(monitor, grader),
+    );
 }
 
 /** A file has no arrival times, so the watch goes through its own minutes, to the last. */
 export function storedWatermark(monitor: Monitor): Watermark {
-  return (grader) => Math.min((monitor.store.interactions.extent()?.to ?? 0) - 1, lastWholeMinute(monitor, grader));
+  return (grader) =>
+    Math.min(
+      (monitor.store.interactions.extent()?.to ?? 0) - 1,
+      lastWholeMinute(monitor, grader),
+      settledBefore(monitor, grader) - 1,
+    );
 }

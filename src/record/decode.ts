@@ -31,7 +31,7 @@ export interface Envelope {
 }
 
 export type Decoder = (delivery: Delivery, arrivedAt: number) => Envelope | Invalid;
-export type DecoderSettings = RecordSettings & { maxBytes: number; unit?: Unit };
+export type DecoderSettings = RecordSettings & { gradedMetrics?: readonly string[]; maxBytes: number; unit?: Unit };
 
 export function createDecoder(settings: DecoderSettings): Decoder {
   const { fields: mapping = {}, maxBytes, unit } = settings;
@@ -89,7 +89,11 @@ export function createDecoder(settings: DecoderSettings): Decoder {
       const subjectId = readGroupId(fields.subject_id, 'subject_id');
       const semicolons = 'delimiter' in delivery && delivery.delimiter === ';';
       const separator = settings.decimal_separator ?? (semicolons ? 'likely comma' : undefined);
-      const interaction = readInteraction(unrounded(delivery) ?? fields, requestId, time, { unit, separator });
+      const interaction = readInteraction(unrounded(delivery) ?? fields, requestId, time, {
+        unit,
+        separator,
+        gradedMetrics: settings.gradedMetrics,
+      });
       return subjectId === undefined ? { interaction, time } : { interaction, time, subjectId };
     };
     return { requestId, slices: readLabels(fields.slices, 'slices'), open: () => orInvalid(open) };

@@ -18,6 +18,7 @@ import {
 interface InteractionSettings {
   unit?: Unit;
   separator?: DecimalSeparator;
+  gradedMetrics?: readonly string[];
 }
 
 export function readInteraction(
@@ -35,7 +36,7 @@ export function readInteraction(
     context: readContext(fields.context),
     slices: readLabels(fields.slices, 'slices'),
     versions: readLabels(fields.versions, 'versions'),
-    metrics: readMetrics(fields.metrics, settings.separator),
+    metrics: readMetrics(fields.metrics, settings.separator, settings.gradedMetrics),
   };
   // With no history, the sender may be logging only the last exchange; and a whole conversation is at no one turn.
   const countable = settings.unit !== 'conversation' && readList(fields.earlier_turns).length === 0;

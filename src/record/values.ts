@@ -76,7 +76,8 @@ export function readLabels(value: unknown, field: string): Labels {
   return labels;
 }
 
-export function readMetrics(value: unknown, separator: DecimalSeparator): Metrics {
+/** A value that is no number or boolean is left out, unless it is one of the `graded`: then its grader would go blind. */
+export function readMetrics(value: unknown, separator: DecimalSeparator, graded?: readonly string[]): Metrics {
   const metrics: Metrics = {};
   for (const [key, item] of Object.entries(readGroup(value, 'metrics'))) {
     const text = typeof item === 'string' ? item.trim().toLowerCase() : undefined;
@@ -84,8 +85,10 @@ export function readMetrics(value: unknown, separator: DecimalSeparator): Metric
     const metric = text === undefined ? item : (BOOLEANS.get(text) ?? readNumber(text, separator));
     if (typeof metric === 'boolean') metrics[key] = metric;
     else if (typeof metric === 'number' && Number.isFinite(metric)) metrics[key] = metric + 0;
-    else
-      refuse('bad_field', 'a value in metrics is not a number, true or false; drop its unit, or move text to slices');
+    else if (graded?.includes(key) ?? true) {
+      const name = graded ? `metrics.${key}` : 'a value in metrics';
+      refuse('bad_field', `${name} is not a number, true or false; drop its unit, or move text to slices`);
+    }
   }
   return metrics;
 }

@@ -30,8 +30,22 @@ function fateOf(stored: Stored): string {
   return 'It was sampled, masked, stored and graded.';
 }
 
+/** One verdict for each grader: under today's fingerprint if there is one, and else the latest. */
+export function standingVerdicts(
+  { store, graders }: Monitor,
+  interactionId: number,
+): Record<'standing' | 'others', StoredVerdict[]> {
+  const all = store.verdicts.of(interactionId);
+  const current = all.filter((verdict) =>
+    graders.some(({ name, fingerprint }) => name === verdict.grader && fingerprint === verdict.fingerprint),
+  );
+  const standing = [...new Map([...all, ...current].map((verdict) => [verdict.grader, verdict])).values()];
+  return { standing, others: all.filter((verdict) => !standing.includes(verdict)) };
+}
+
 /** What became of one request, and why. */
-export function explain({ store, config, graders }: Monitor, requestId: string): Explanation {
+export function explain(monitor: Monitor, requestId: string): Explanation {
+  const { store, config } = monitor;
   return store.read(() => {
     const position = positionOf(requestId);
     const stored = store.interactions.byRequestId(requestId);
@@ -42,13 +56,7 @@ export function explain({ store, config, graders }: Monitor, requestId: string):
       : `Its id hashes to ${position.toFixed(4)}, which is not below the rate of ${config.sample.rate}, so it is not sampled` +
         (position < largestRate(config.sample, settings) ? ' unless it is in a slice with a higher rate.' : '.');
 
-    const all = stored ? store.verdicts.of(stored.id) : [];
-    const standing = new Map(all.map((verdict) => [verdict.grader, verdict]));
-    for (const verdict of all) {
-      if (graders.some(({ name, fingerprint }) => name === verdict.grader && fingerprint === verdict.fingerprint)) {
-        standing.set(verdict.grader, verdict);
-      }
-    }
+    const { standing, others } = standingVerdicts(monitor, stored?.id ?? 0);
     return {
       request_id: requestId,
       sampled: stored !== undefined || isAlwaysSampled,
@@ -56,8 +64,8 @@ export function explain({ store, config, graders }: Monitor, requestId: string):
       summary: stored ? fateOf(stored) : absence,
       arrived_at: stored ? isoOf(stored.arrivedAt) : null,
       interaction: (!stored?.stripped && stored?.interaction) || null,
-      verdicts: [...standing.values()],
-      other_verdicts: all.filter((verdict) => standing.get(verdict.grader) !== verdict),
+      verdicts: standing,
+      other_verdicts: others,
       pending: stored ? store.queue.waitingOn(stored.id) : [],
       judge_request: (stored && store.verdicts.judgeRequest(stored.id)) ?? null,
     };

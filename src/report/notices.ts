@@ -1,12 +1,15 @@
+import { conversationsVote } from '../config/schema.ts';
 import type { Alert } from '../domain/alert.ts';
-import { counted, lapse, moment, percent } from '../domain/format.ts';
+import { count, counted, lapse, moment, percent } from '../domain/format.ts';
 import { type Labels, sliceName } from '../domain/labels.ts';
 import { DAY, isoOf, isoOfMinute, MINUTE } from '../domain/time.ts';
+import { RESIDUE, sum } from '../drift/tally.ts';
 import { CROWDED_TURNS } from '../drift/vote.ts';
 import type { Grader } from '../graders/grader.ts';
 import { instrumentOf, type Monitor } from '../pipeline/monitor.ts';
 import { frozenFor } from '../pipeline/plans.ts';
 import { gradedUpTo } from '../pipeline/watermark.ts';
+import { mixShifts } from './breakdown.ts';
 import { isErroring } from './series.ts';
 
 /** Something to look at in working hours. A notice pages no one. */
@@ -19,6 +22,9 @@ export interface Notice {
     | 'unapproved_setting'
     | 'erroring'
     | 'skipping'
+    | 'never_applies'
+    | 'always_failing'
+    | 'unlinked_records'
     | 'lag'
     | 'critical_failures'
     | 'invalid_records'
@@ -28,8 +34,13 @@ export interface Notice {
   message: string;
 }
 
+export const UNLINKED_ADVICE =
+  'Each casts only a fraction of a vote, which costs much power. Send conversation ids, or set `independent: true` if every record stands alone.';
+
+const UNLINKED_LIMIT = 0.1;
 const LONG_LAG = 15 * MINUTE;
 const UNCOVERED_LIMIT = 0.1;
+const MANY_SKIPS = 100;
 const ONLY_SKIPS = /^s{30,}$/;
 
 function* graderNotices(monitor: Monitor, grader: Grader): Generator<Omit<Notice, 'grader'>> {
@@ -44,6 +55,24 @@ function* graderNotices(monitor: Monitor, grader: Grader): Generator<Omit<Notice
     yield {
       kind: 'skipping',
       message: `${name} skipped its last ${recent.length} records. Was a field renamed? \`explain\` gives the reason.`,
+    };
+  }
+  const { skip = 0, ...applied } = store.verdicts.totals(name, 'all').get('all')?.standing ?? {};
+  if (recent === '' && skip >= MANY_SKIPS && Object.values(applied).every((verdicts) => verdicts === 0)) {
+    yield {
+      kind: 'never_applies',
+      message: `${name} has applied to none of ${count(skip)} records. Compare its \`when\` with a record in \`explain\`.`,
+    };
+  }
+  const approved = sum(frozen?.reference.cells ?? []);
+  if (approved.n > 0 && approved.n - approved.k < RESIDUE) {
+    const remedy =
+      settings.type === 'metric'
+        ? 'If only corrections are sent, set its `silence`.'
+        : 'See its reasons in `interactions list`.';
+    yield {
+      kind: 'always_failing',
+      message: `${name} failed every vote in the baseline, so it cannot get worse. ${remedy}`,
     };
   }
   const lag = clock() - gradedUpTo(monitor, grader, clock());
@@ -78,7 +107,15 @@ function* graderNotices(monitor: Monitor, grader: Grader): Generator<Omit<Notice
   }
 }
 
-function* intakeNotices({ store: { ledger }, clock }: Monitor): Generator<Notice> {
+function* intakeNotices({ store: { ledger }, clock, config }: Monitor): Generator<Notice> {
+  const { graded, pending } = ledger.counts();
+  const unlinked = ledger.total('unlinked') / (graded + pending);
+  if (conversationsVote(config) && unlinked > UNLINKED_LIMIT) {
+    yield {
+      kind: 'unlinked_records',
+      message: `${percent(unlinked)} of the records have no conversation_id. ${UNLINKED_ADVICE}`,
+    };
+  }
   const [rejection] = ledger.latestRejections(1);
   if (rejection && rejection.at > clock() - DAY) {
     const latest = `The latest, at ${moment(isoOf(rejection.at))}: ${rejection.place}: ${rejection.error}`;
@@ -90,6 +127,27 @@ function* intakeNotices({ store: { ledger }, clock }: Monitor): Generator<Notice
   if ((ledger.fact('crowded_at') ?? 0) > clock() - DAY) {
     const message = `One conversation_id had over ${CROWDED_TURNS} turns in a day, which cast one vote in all. If it is a placeholder, send real ids or none.`;
     yield { kind: 'crowded_conversation', message };
+  }
+}
+
+/** Seen through the grader with the most votes, over the window of its recent pass rate. */
+function* mixNotices({ store, graders }: Monitor): Generator<Notice> {
+  const baseline = store.baselines.active();
+  const [widest] = (baseline?.measures ?? [])
+    .filter((frozen) => graders.some((grader) => frozenFor(baseline, grader, frozen.cutoff?.quantile) === frozen))
+    .sort((a, b) => sum(b.reference.cells).n - sum(a.reference.cells).n);
+  const measure = widest && store.measures.find(store.instruments.find(widest), widest.cutoff?.quantile);
+  const snapshot = store.measures.snapshot(measure?.id);
+  const from = snapshot?.readings.find(({ slice }) => sliceName(slice) === 'all')?.recent.from;
+  if (!baseline || !widest || !measure || !snapshot || from === undefined) return;
+
+  const live = store.buckets.sum(measure.id, { from, to: snapshot.minute + 1 });
+  const shifts = mixShifts({ live, baseline: widest.reference.cells, sliceKeys: baseline.sliceKeys });
+  for (const { slice, baseline_share, live_share } of shifts.filter(
+    (shift) => shift.live_share > shift.baseline_share,
+  )) {
+    const message = `${sliceName(slice)} has gone from ${percent(baseline_share)} to ${percent(live_share)} of the traffic. That is a change of mix, not of quality, and the test allows for it.`;
+    yield { kind: 'mix_shift', slice, message };
   }
 }
 
@@ -105,6 +163,7 @@ export function noticesOf(monitor: Monitor, openWarnings: Alert[]): Notice[] {
     ...monitor.graders.flatMap((grader) =>
       [...graderNotices(monitor, grader)].map((notice) => ({ ...notice, grader: grader.name })),
     ),
+    ...mixNotices(monitor),
     ...intakeNotices(monitor),
   ];
 }

@@ -5,6 +5,7 @@ import type { Monitor } from '../pipeline/monitor.ts';
 import { type AlertSummary, summarizeAlert } from './alert-summary.ts';
 import { type Notice, noticesOf } from './notices.ts';
 import { type SeriesReport, seriesReports } from './series.ts';
+import { type VersionChange, versionChanges } from './version-changes.ts';
 
 export interface Status {
   service: string;
@@ -14,8 +15,11 @@ export interface Status {
   series: SeriesReport[];
   alerts: AlertSummary[];
   notices: Notice[];
+  /** The latest few, oldest first. */
+  version_changes: VersionChange[];
 }
 
+const VERSION_CHANGES_SHOWN = 10;
 const CLOSED_ALERTS_SHOWN = 500;
 
 /** The whole state of the monitor, as of one commit. `status`, `/api/status` and `/metrics` all show this. */
@@ -39,6 +43,7 @@ export function statusOf(monitor: Monitor): Status {
         monitor,
         open.filter(({ level }) => level === 'warning'),
       ),
+      version_changes: versionChanges(monitor).slice(-VERSION_CHANGES_SHOWN),
     };
   });
 }

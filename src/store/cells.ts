@@ -30,6 +30,12 @@ export class Cells {
     return labels;
   }
 
+  ids(matching: (labels: Labels) => boolean): number[] {
+    return this.db
+      .all<{ id: number }>('SELECT id FROM cells')
+      .flatMap(({ id }) => (matching(this.labels(id)) ? [id] : []));
+  }
+
   /** For one transaction: another process may take the last place at any time outside it. */
   filer(caps: LabelCaps): (labels: Labels, hour: number) => number {
     const filed = new Map<string, { id: number; hour: number }>();

@@ -27,6 +27,11 @@ export class Instruments {
     return this.db.value('SELECT id FROM instruments WHERE grader = ? AND fingerprint = ?', grader, fingerprint);
   }
 
+  /** A grader under every fingerprint that it has had. */
+  idsOf(grader: string): number[] {
+    return this.db.all<{ id: number }>('SELECT id FROM instruments WHERE grader = ?', grader).map(({ id }) => id);
+  }
+
   /** Registers it on first use, with the measure that counts its failures. */
   idOf(name: InstrumentName): number {
     const key = name.fingerprint + name.grader;

@@ -25,10 +25,12 @@ export interface Stored extends Entry {
   stripped: boolean;
 }
 
-export const ENTRY_COLUMNS = `i.id, i.request_id AS requestId, i.conversation_id AS conversationId,
+const ENTRY_COLUMNS = `i.id, i.request_id AS requestId, i.conversation_id AS conversationId,
   i.arrived_at AS arrivedAt, i.minute, i.cell_id AS cellId, i.position, i.base_rate AS baseRate, i.unfinished`;
 
-const STORED = `SELECT ${ENTRY_COLUMNS}, t.body, t.stripped FROM interactions i LEFT JOIN texts t ON t.interaction_id = i.id`;
+const STORED = `SELECT ${ENTRY_COLUMNS}, t.stripped,
+    iif(f.metrics IS NULL, t.body, json_patch(t.body, json_object('metrics', json(f.metrics)))) AS body
+  FROM interactions i LEFT JOIN texts t ON t.interaction_id = i.id LEFT JOIN feedback f ON f.request_id = i.request_id`;
 
 type StoredRow = Entry & { body: string | null; stripped: number | null };
 

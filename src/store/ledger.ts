@@ -7,6 +7,9 @@ type Counter =
   | 'invalid_by_cause' // the decoder's code
   | 'masked' // the kind of value that the producer left in
   | 'future_timestamps'
+  | 'unlinked' // stored records without a conversation id
+  | 'feedback' // its fate
+  | 'feedback_by_metric' // a metric that some grader reads
   | 'critical_failures' // the grader
   | 'judge_calls' // the model
   | 'judge_failed_calls'

@@ -53,6 +53,11 @@ export class Queue {
     return this.db.run(`DELETE FROM jobs WHERE ${KEY}`, grader, stage, dueAt, interactionId).changes > 0;
   }
 
+  /** Brings every retry forward to now. */
+  makeDue(): void {
+    this.db.run('UPDATE OR REPLACE jobs SET due_at = 0 WHERE due_at > 0');
+  }
+
   oldestUnfinished(grader: string): { id: number; arrivedAt: number; minute: number } | undefined {
     return this.db.get(
       `SELECT i.id, i.arrived_at AS arrivedAt, i.minute FROM jobs j JOIN interactions i ON i.id = j.interaction_id

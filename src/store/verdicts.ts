@@ -1,6 +1,7 @@
 import type { Range } from '../domain/baseline.ts';
 import type { Outcome, OutcomeCounts, Verdict } from '../domain/verdict.ts';
 import type { Database } from './database.ts';
+import type { Entry } from './interactions.ts';
 
 /** A verdict as drift sees it. */
 export interface Ballot {
@@ -33,11 +34,11 @@ export const noOutcomes = (): OutcomeCounts => ({ pass: 0, fail: 0, skip: 0, err
 export class Verdicts {
   constructor(private readonly db: Database) {}
 
-  put(interactionId: number, instrumentId: number, verdict: Verdict, weight: number, counted: boolean): void {
+  put({ id, minute }: Entry, instrumentId: number, verdict: Verdict, weight: number, counted: boolean): void {
     const { outcome, value, reason, quote, fault } = verdict;
     this.db.run(
-      'INSERT OR REPLACE INTO verdicts VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, NULL)',
-      ...[interactionId, instrumentId, outcome, value, weight, Number(counted), reason, quote, fault],
+      'INSERT OR REPLACE INTO verdicts VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, NULL)',
+      ...[id, instrumentId, minute, outcome, value, weight, Number(counted), reason, quote, fault],
     );
   }
 

@@ -1,6 +1,13 @@
 import type { Range } from '../domain/baseline.ts';
-import { isVersionKey, type Labels } from '../domain/labels.ts';
+import { isVersionKey, type Labels, versionKey } from '../domain/labels.ts';
 import type { Database } from './database.ts';
+
+export interface VersionHour {
+  hour: number;
+  value: string;
+  records: number;
+  firstMinute: number;
+}
 
 /** How many sampled records each version answered, by the hour of event time. */
 export class Versions {
@@ -18,6 +25,13 @@ export class Versions {
         minute,
       );
     }
+  }
+
+  /** One version key's hours in order, each with its busiest value first. */
+  hours(name: string): VersionHour[] {
+    const sql =
+      'SELECT hour, value, records, first_minute AS firstMinute FROM version_traffic WHERE key = ? ORDER BY hour, records DESC';
+    return this.db.all(sql, versionKey(name));
   }
 
   /** Records by key and value, in the hours that the range touches. */

@@ -1,13 +1,14 @@
 import Fastify, { type FastifyError, type FastifyInstance } from 'fastify';
 import type { Admit } from '../domain/delivery.ts';
-import { Overloaded, Refusal, UsageError } from '../domain/errors.ts';
-import { routeInteractions } from '../ingest/http.ts';
+import { NotFound, Overloaded, Refusal, UsageError } from '../domain/errors.ts';
+import { routeBatches } from '../ingest/http.ts';
 import { bodyTooLarge, HttpError } from '../ingest/http-body.ts';
 import { CONTENT_TYPE } from '../metrics/exposition.ts';
 import type { Sources } from '../metrics/pipeline.ts';
 import { scrape } from '../metrics/scrape.ts';
+import { takeFeedback } from '../pipeline/feedback.ts';
 import type { Monitor } from '../pipeline/monitor.ts';
-import { statusOf } from '../report/status.ts';
+import { routeApi } from './api.ts';
 import { guard } from './guard.ts';
 
 export interface Running extends Sources {
@@ -20,6 +21,7 @@ const REQUEST_TIMEOUT_MS = 60_000;
 
 function httpErrorOf(error: FastifyError, { config }: Monitor): HttpError | undefined {
   if (error instanceof HttpError) return error;
+  if (error instanceof NotFound) return new HttpError(404, error.message);
   if (error instanceof UsageError) return new HttpError(400, error.message);
   if (error instanceof Refusal) return new HttpError(409, error.message);
   if (error instanceof Overloaded) return new HttpError(503, error.message);
@@ -48,13 +50,16 @@ export function createServer(monitor: Monitor, running: Running): FastifyInstanc
     reply.code(404).send({ error: 'There is no such route. Records go to POST /v1/interactions.' }),
   );
 
-  routeInteractions(server, running.admit, config);
+  routeBatches(server, config, {
+    '/v1/interactions': running.admit,
+    '/v1/feedback': async (deliveries) => takeFeedback(monitor, deliveries),
+  });
   server.get('/healthz', () => ({ ok: true }));
   server.get('/readyz', (_request, reply) => {
     const obstacles = running.obstacles();
     return reply.code(obstacles.length > 0 ? 503 : 200).send({ ready: obstacles.length === 0, obstacles });
   });
   server.get('/metrics', async (_request, reply) => reply.type(CONTENT_TYPE).send(await scrape(monitor, running)));
-  server.get('/api/status', { config: { role: 'read' } }, () => statusOf(monitor));
+  routeApi(server, monitor);
   return server;
 }

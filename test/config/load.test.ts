@@ -44,6 +44,10 @@ test.each([
   ['  a: { type: judge, question: Good? }', /line 4: graders.a: nothing shows that this grader can fail/],
   ['  a: { type: judge, question: Good?, fails_on: [{ output: x }] }', /line 4: graders.a: this grader needs a judge/],
   ['  polite: { type: tool }', /line 4: Map keys must be unique/],
+  ["  a: { type: forbidden, phrases: 'x, y' }", /line 4: graders.a.phrases: expected a list/],
+  ["  a: { type: regex, pattern: 'гарантир\\w+' }", /line 4: .*knows only ASCII/],
+  ['  a: { type: regex, pattern: x, when: { intnet: a } }\nslices: [intent]', /line 4: .*Did you mean "intent"/],
+  ['  a: { type: metric, metric: m, worse: higher, silence: true }', /line 4: .*every record would fail/],
   ['database: ${NOWHERE}', /line 4: the environment has no NOWHERE/],
 ])('%j is refused with its line and a remedy', (text, message) => {
   expect(() => load(MINIMAL + text)).toThrow(message);

@@ -2,7 +2,7 @@ import { describe, expect, test } from 'vitest';
 import { graderOf } from '../support/grade.ts';
 
 test('`when` skips other slices, and records without the tool call', async () => {
-  const { grade } = graderOf({ type: 'forbidden', phrases: 'rude', when: { tier: [1, 2], tool_called: 'pay' } });
+  const { grade } = graderOf({ type: 'forbidden', phrases: ['rude'], when: { tier: [1, 2], tool_called: 'pay' } });
   const record = { output: 'rude', slices: { tier: '2' }, tool_calls: [{ name: 'pay' }] };
   expect((await grade(record)).outcome).toBe('fail');
   expect(await grade({ ...record, slices: {} })).toMatchObject({

@@ -23,7 +23,7 @@ describe('regex', () => {
 describe('forbidden', () => {
   const { grade } = graderOf({
     type: 'forbidden',
-    phrases: ['past periods', 'кредит', 'ещё раз', 'гарантир*', "don't know", '100%'],
+    phrases: ['past periods', 'кредит', 'ещё раз', '*гарантир*', "don't know", '100%'],
   });
 
   test.each([
@@ -31,6 +31,7 @@ describe('forbidden', () => {
     ['Ваш Кредит одобрен', 'Кредит'],
     ['Попробуйте еще раз', 'еще раз'],
     ['Мы гарантируем это', 'гарантируем'],
+    ['Негарантированный доход', 'Негарантированный'],
     ['I don’t know', 'don’t know'],
     ['It is 100% safe', '100%'],
     [{ reply: 'First line\nкредит' }, 'кредит'],

@@ -10,6 +10,8 @@ describe('no_errors', () => {
     { result: 'Error: no such user' },
     { result: 'Ошибка: нет счёта' },
     { result: { error: 'denied' } },
+    { result: { isError: true } },
+    { result: { status: 'error' } },
   ])('fails %j', async (call) => {
     expect(await grade({ tool_calls: [{ name: 'lookup', ...call }] })).toMatchObject({
       outcome: 'fail',
@@ -17,7 +19,14 @@ describe('no_errors', () => {
     });
   });
 
-  test.each([{ result: 'Errors: none' }, { result: { error: null, amount: 1 } }, {}])('passes %j', async (call) => {
-    expect((await grade({ tool_calls: [{ name: 'lookup', ...call }] })).outcome).toBe('pass');
+  test('skips a record with no call, so that lost logging does not look healthy', async () => {
+    expect((await grade({ output: 'x' })).outcome).toBe('skip');
   });
+
+  test.each([{ result: 'Errors: none' }, { result: { status: 'failed' } }, { result: { error: null, amount: 1 } }, {}])(
+    'passes %j',
+    async (call) => {
+      expect((await grade({ tool_calls: [{ name: 'lookup', ...call }] })).outcome).toBe('pass');
+    },
+  );
 });

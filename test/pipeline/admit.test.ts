@@ -49,6 +49,17 @@ test('a malformed record is counted and explained, and its neighbours are kept',
   ]);
 });
 
+test('a metric that is no number costs its record only if a grader reads it', async () => {
+  const monitor = testMonitor({ graders: { slow: { type: 'metric', metric: 'ms', worse: 'higher' } } });
+  const records = [{ mode: 'fast', ms: 1 }, { ms: 'fast' }].map((metrics, at) => ({
+    request_id: at,
+    output: 'x',
+    metrics,
+  }));
+  const { rejected } = await createAdmit(monitor, { source: 'live' })(deliveries(records));
+  expect(rejected).toMatchObject([{ index: 1, error: expect.stringContaining('metrics.ms is not a number') }]);
+});
+
 test('a redelivery is a duplicate if sampled, and sampled out again if not', async () => {
   const monitor = testMonitor({ sample: { rate: 0.05 } });
   const records = [idWhere((at) => at < 0.05), idWhere((at) => at > 0.05)].map((request_id) => ({

@@ -23,9 +23,12 @@ test('jobs of a grader that left the config end as errors, and nothing stays pen
   expect(explain(after, 'r-0-0').verdicts).toMatchObject([{ grader: 'polite', outcome: 'error' }]);
 });
 
-test('a grader that skips everything raises a notice, unless its own `when` asked for that', async () => {
+test('a grader that skips everything raises a notice, and so does a `when` that nothing has ever met', async () => {
   const metric = { type: 'metric', metric: 'renamed', worse: 'higher' };
   const monitor = testMonitor({ graders: { blind: metric, narrow: { ...metric, when: { intent: 'rare' } } } });
   await monitor.send(traffic(0, 1));
-  expect(monitor.status().notices).toMatchObject([{ kind: 'skipping', grader: 'blind' }]);
+  expect(monitor.status().notices).toMatchObject([
+    { kind: 'skipping', grader: 'blind' },
+    { kind: 'never_applies', grader: 'narrow' },
+  ]);
 });

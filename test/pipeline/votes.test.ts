@@ -36,6 +36,7 @@ test('a record of no known conversation casts a fraction of a vote', async () =>
     traffic(0, 1, { perDay: 62, more: (at) => ({ conversation_id: at % 2 ? 'unknown' : undefined }) }),
   );
   expect(monitor.series().live.votes).toBe(2);
+  expect(monitor.status().notices).toMatchObject([{ kind: 'unlinked_records' }]);
 });
 
 test('over 1,000 turns under one id raise a notice', async () => {

@@ -1,14 +1,10 @@
-import { pino } from 'pino';
 import { startApp } from '../../app.ts';
 import { type Options, withMonitor } from '../context.ts';
+import { createLog } from '../log.ts';
 import { untilSignalled } from '../signals.ts';
 
 export function serve(options: Options): Promise<void> {
-  const log = pino({
-    base: undefined,
-    timestamp: pino.stdTimeFunctions.isoTime,
-    formatters: { level: (level) => ({ level }) },
-  });
+  const log = createLog();
   return withMonitor(
     options,
     async (monitor) => {

@@ -1,6 +1,7 @@
 import type { SpanReport } from '../../baseline/describe.ts';
-import { count, counted, moment, percent } from '../../domain/format.ts';
+import { count, counted, lapse, moment, percent } from '../../domain/format.ts';
 import { sliceName } from '../../domain/labels.ts';
+import { HOUR } from '../../domain/time.ts';
 import { bullets, page, printable, section, table } from '../terminal.ts';
 import { measureName, rateWithInterval } from './rates.ts';
 
@@ -16,16 +17,22 @@ export function spanPage({ from, to, excluded, records, versions, series, advice
     printable(
       [`${counted(records, 'sampled record')} from ${moment(from)} to ${moment(to)} UTC${gaps}`, ...mixes].join('\n'),
     ),
-    section('Series (the smallest drop is caught about half the time, within 30 days)', series, (rows) =>
-      table(
-        ['GRADER', 'SLICE', 'PASS RATE [95%]', 'SMALLEST DROP'],
-        rows.map((row) => [
-          measureName(row) + (row.threshold === undefined ? '' : ` (${row.threshold.toLocaleString('en-US')})`),
-          sliceName(row.slice),
-          rateWithInterval(row.baseline),
-          row.smallest_drop === null ? { text: 'none', colour: 'yellow' } : `${count(row.smallest_drop * 100)} points`,
-        ]),
-      ),
+    section(
+      'Series (the smallest drop takes 30 days to page; each figure is met about half the time)',
+      series,
+      (rows) =>
+        table(
+          ['GRADER', 'SLICE', 'PASS RATE [95%]', 'SMALLEST DROP', 'TWICE THAT IN', '15 POINTS IN'],
+          rows.map((row) => [
+            measureName(row) + (row.threshold === undefined ? '' : ` (${row.threshold.toLocaleString('en-US')})`),
+            sliceName(row.slice),
+            rateWithInterval(row.baseline),
+            row.smallest_drop === null
+              ? { text: 'none', colour: 'yellow' }
+              : `${count(row.smallest_drop * 100)} points`,
+            ...[row.hours_at_twice, row.hours_at_cliff].map((hours) => (hours === null ? '-' : lapse(hours * HOUR))),
+          ]),
+        ),
     ),
     section('Good to know', advice, bullets),
   );

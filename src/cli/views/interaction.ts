@@ -1,8 +1,10 @@
+import { moment } from '../../domain/format.ts';
 import { allTurns, type Interaction } from '../../domain/interaction.ts';
 import { textOf } from '../../domain/json.ts';
 import type { Outcome } from '../../domain/verdict.ts';
+import type { InteractionSummary } from '../../report/interactions.ts';
 import type { StoredVerdict } from '../../store/verdicts.ts';
-import { type Colour, paint, printable } from '../terminal.ts';
+import { type Cell, type Colour, paint, printable, table } from '../terminal.ts';
 
 const OUTCOME_COLOURS: Record<Outcome, Colour> = { pass: 'green', fail: 'red', skip: 'dim', error: 'yellow' };
 const LONG_ASIDE = 300;
@@ -22,7 +24,11 @@ export function transcript(interaction: Interaction): string {
     ...allTurns(interaction).flatMap(({ input, tool_calls, output }) => [
       ...(input ? [line('user', input)] : []),
       ...tool_calls.map((call) =>
-        line('tool', `${call.name}(${textOf(call.arguments)}) -> ${textOf(call.result ?? call.error)}`, LONG_ASIDE),
+        line(
+          'tool',
+          `${call.name}(${textOf(call.arguments)}) -> ${textOf(call.result ?? (call.error === true ? 'an error' : call.error))}`,
+          LONG_ASIDE,
+        ),
       ),
       line('agent', textOf(output)),
     ]),
@@ -42,4 +48,25 @@ export function verdictLines(verdicts: StoredVerdict[]): string {
       return `${grader.padEnd(width)}  ${paint(outcome.padEnd(5), OUTCOME_COLOURS[outcome])}  ${text}`.trimEnd();
     })
     .join('\n');
+}
+
+/** With a grader, its verdict and reason; otherwise whichever graders failed or erred. */
+export function interactionTable(interactions: InteractionSummary[], grader?: string): string {
+  const verdictCell = ({ verdicts }: InteractionSummary): Cell => {
+    const own = verdicts.find((verdict) => verdict.grader === grader);
+    if (own) return { text: `${own.outcome} ${own.value ?? own.reason}`, colour: OUTCOME_COLOURS[own.outcome] };
+    const faults = verdicts.filter(({ outcome }) => outcome === 'fail' || outcome === 'error');
+    if (faults.length > 0)
+      return { text: faults.map((each) => `${each.outcome} ${each.grader}`).join(', '), colour: 'red' };
+    return verdicts.length > 0 ? 'no failure' : 'pending';
+  };
+  return table(
+    ['REQUEST', 'TIME (UTC)', 'VERDICT', 'REPLY'],
+    interactions.map((each) => [
+      each.request_id,
+      moment(each.timestamp),
+      verdictCell(each),
+      each.output ?? '(text not kept)',
+    ]),
+  );
 }

@@ -8,6 +8,7 @@ import { headlineOf } from '../../report/headline.ts';
 import type { SeriesReport } from '../../report/series.ts';
 import type { Status } from '../../report/status.ts';
 import { bullets, type Colour, page, paint, printable, section, table } from '../terminal.ts';
+import { versionLines } from './alert.ts';
 import { measureName, rateWithInterval } from './rates.ts';
 
 const STATE_COLOURS: Record<SeriesState, Colour> = {
@@ -73,6 +74,7 @@ export function statusPage(status: Status, all = false): string {
     section('Series (rates count votes; the last four columns count all verdicts)', shown, seriesTable),
     shown.length < series.length &&
       `${counted(series.length - shown.length, 'more slice series', 'more slice series')}: see \`status --all\`.`,
+    section('Version changes (UTC)', status.version_changes, versionLines),
     section('Notices', status.notices, (notices) => bullets(notices.map(({ message }) => message))),
   );
 }

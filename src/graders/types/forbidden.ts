@@ -1,17 +1,18 @@
 import { z } from 'zod';
 import { gradedReplies } from '../../domain/interaction.ts';
 import { fail, pass } from '../../domain/verdict.ts';
-import { commonSettings, labelValue, listOf } from '../common-settings.ts';
+import { commonSettings, labelValue } from '../common-settings.ts';
 import type { Check, Ground } from '../grader.ts';
 import { phraseFinder } from '../phrases.ts';
 import { asides, proseOf, shown } from '../wording.ts';
 
-export const phrase = labelValue.pipe(z.string().trim().min(1, 'a phrase cannot be empty'));
+/** Always a list: `a, b` without its brackets would be one phrase that never occurs. */
+export const phraseList = z.array(labelValue.pipe(z.string().trim().regex(/[^*]/, 'a phrase cannot be empty')));
 
 export const forbiddenSettings = z.strictObject({
   ...commonSettings,
   type: z.literal('forbidden'),
-  phrases: listOf(phrase),
+  phrases: phraseList.min(1),
 });
 
 export function forbiddenCheck({ phrases }: { phrases: string[] }, { unit }: Ground): Check {
@@ -26,6 +27,6 @@ export function forbiddenCheck({ phrases }: { phrases: string[] }, { unit }: Gro
       }
       return pass();
     },
-    failingExamples: () => phrases.map((text) => ({ output: text.replace(/(?<=\p{L})\*/gu, '') })),
+    failingExamples: () => phrases.map((text) => ({ output: text.replaceAll('*', '') })),
   };
 }

@@ -1,0 +1,62 @@
+import type { Cutoff, Range } from '../domain/baseline.ts';
+import type { Outcome } from '../domain/verdict.ts';
+import type { Database } from './database.ts';
+
+/** A place in the order of newest first. */
+export interface Position {
+  minute: number;
+  id: number;
+}
+
+export interface Criteria extends Partial<Range> {
+  before?: Position;
+  cellIds?: number[];
+  conversationId?: string;
+  /** These three describe one verdict that the record must have. */
+  instrumentIds?: number[];
+  outcome?: Outcome;
+  past?: Cutoff;
+}
+
+const IN_LIST = 'IN (SELECT value FROM json_each(?))';
+
+export class Search {
+  constructor(private readonly db: Database) {}
+
+  /** Newest first, in event time. */
+  find(criteria: Criteria, limit: number): Position[] {
+    const {
+      from = 0,
+      to = Number.MAX_SAFE_INTEGER,
+      before,
+      cellIds,
+      conversationId,
+      instrumentIds,
+      outcome,
+      past,
+    } = criteria;
+    // Failures and errors are few and have an index of their own, so a search for them starts there.
+    const isRare = outcome === 'fail' || outcome === 'error';
+    const [minute, id] = isRare ? ['v.minute', 'v.interaction_id'] : ['i.minute', 'i.id'];
+    const tables = isRare
+      ? 'verdicts v INDEXED BY faults_by_minute CROSS JOIN interactions i'
+      : `interactions i INDEXED BY interactions_by_minute${instrumentIds || outcome ? ' CROSS JOIN verdicts v' : ''}`;
+    const conditions: [sql: string, ...parameters: (string | number)[]][] = [
+      [`${minute} >= ? AND ${minute} < ?`, from, Math.min(to, (before?.minute ?? to) + 1)],
+    ];
+    if (instrumentIds || outcome) conditions.push(['v.interaction_id = i.id']);
+    if (isRare) conditions.push([`v.outcome IN ('fail', 'error')`]);
+    if (before) conditions.push([`(${minute}, ${id}) < (?, ?)`, before.minute, before.id]);
+    if (cellIds) conditions.push([`i.cell_id ${IN_LIST}`, JSON.stringify(cellIds)]);
+    if (conversationId !== undefined) conditions.push(['i.conversation_id = ?', conversationId]);
+    if (instrumentIds) conditions.push([`+v.instrument_id ${IN_LIST}`, JSON.stringify(instrumentIds)]);
+    if (outcome) conditions.push(['v.outcome = ?', outcome]);
+    if (past) conditions.push([`v.value ${past.worse === 'higher' ? '>' : '<'} ?`, past.threshold]);
+    return this.db.all(
+      `SELECT DISTINCT ${minute} AS minute, ${id} AS id FROM ${tables} WHERE ${conditions.map(([sql]) => sql).join(' AND ')}
+       ORDER BY ${minute} DESC, ${id} DESC LIMIT ?`,
+      ...conditions.flatMap(([_sql, ...parameters]) => parameters),
+      limit,
+    );
+  }
+}
