@@ -52,8 +52,9 @@ function sensitivities(monitor: Monitor, measurement: Measurement): SeriesSensit
     measurement.measures
       .filter((measure) => measure === frozenFor(measurement, grader, measure.cutoff?.quantile))
       .flatMap(({ cutoff }) =>
-        smallestDrop(plans(grader, cutoff?.quantile), cellRates(monitor.config, grader)).map(
-          ({ slice, baseline, drop, minutesAtTwice, minutesAtCliff }) => ({
+        smallestDrop(plans(grader, cutoff?.quantile), cellRates(monitor.config, grader))
+          .sort((a, b) => (Object.entries(a.slice).join() < Object.entries(b.slice).join() ? -1 : 1))
+          .map(({ slice, baseline, drop, minutesAtTwice, minutesAtCliff }) => ({
             grader: grader.name,
             quantile: cutoff?.quantile,
             threshold: cutoff?.threshold,
@@ -62,8 +63,7 @@ function sensitivities(monitor: Monitor, measurement: Measurement): SeriesSensit
             smallest_drop: drop ?? null,
             hours_at_twice: hoursOf(minutesAtTwice),
             hours_at_cliff: hoursOf(minutesAtCliff),
-          }),
-        ),
+          })),
       ),
   );
 }

@@ -1,5 +1,4 @@
 import { includedRanges } from '../domain/baseline.ts';
-import { sliceName } from '../domain/labels.ts';
 import { isoOfMinute } from '../domain/time.ts';
 import type { Monitor } from '../pipeline/monitor.ts';
 import type { Span } from './freeze.ts';
@@ -18,13 +17,17 @@ export function obstaclesTo({ store }: Monitor, span: Span): string[] {
     );
   }
 
-  for (const { id, grader, slice, onset, closed } of store.alerts.pages(Number.MAX_SAFE_INTEGER)) {
-    const end = Math.min(span.to, closed ? closed.minute + 1 : Infinity);
-    if (!ranges.some(({ from, to }) => onset < to && from < end)) continue;
-    const incident = `${isoOfMinute(Math.max(onset, span.from))}..${isoOfMinute(end)}`;
+  const overlapping = store.alerts.pages(Number.MAX_SAFE_INTEGER).flatMap(({ id, grader, onset, closed }) => {
+    const incident = { from: Math.max(onset, span.from), to: Math.min(span.to, closed ? closed.minute + 1 : Infinity) };
+    return ranges.some(({ from, to }) => incident.from < to && from < incident.to) ? [{ id, grader, ...incident }] : [];
+  });
+  if (overlapping.length > 0) {
+    const names = `${overlapping.length > 1 ? 'alerts' : 'alert'} ${overlapping.map(({ id }) => id).join(', ')}`;
+    const graders = [...new Set(overlapping.map(({ grader }) => grader))].join(', ');
+    const incidents = includedRanges({ ...span, excluded: includedRanges({ ...span, excluded: overlapping }) });
+    const options = incidents.map(({ from, to }) => `--exclude ${isoOfMinute(from)}..${isoOfMinute(to)}`).join(' ');
     obstacles.push(
-      `The range overlaps alert ${id} (${grader}, ${sliceName(slice)}), so a regression would become the standard. ` +
-        `Choose another range, or leave it out with --exclude ${incident}`,
+      `The range overlaps ${names} (${graders}), so a regression would become the standard. Choose another range, or add ${options}`,
     );
   }
   return obstacles;

@@ -60,8 +60,17 @@ export type Config = z.output<typeof sections>;
 export const configSchema = sections.superRefine((config, context) => {
   const refuse = (path: PropertyKey[], message: string): void => context.addIssue({ code: 'custom', path, message });
 
+  if (
+    config.judge?.daily_budget?.cost &&
+    ![config.judge, ...config.judge.panel].every((each) => each.price_per_million)
+  ) {
+    refuse(
+      ['judge', 'daily_budget', 'cost'],
+      'cost is not known. Give the judge, and each of its panel, a price_per_million',
+    );
+  }
   for (const [grader, settings] of Object.entries(config.graders)) {
-    if (settings.type === 'judge' && !config.judge) {
+    if ((settings.type === 'judge' || settings.second_opinion) && !config.judge) {
       refuse(['graders', grader], 'this grader needs a judge. Add a section: judge: { base_url: …, model: … }');
     }
     for (const key of Object.keys(settings.when)) {

@@ -16,6 +16,8 @@ export const handlingSettings = {
   risk: z.enum(['normal', 'critical']).default('normal'),
   min_effect: share.optional(),
   floor: share.optional(),
+  /** For a heuristic: queue a failure for triage only if the judge agrees. */
+  second_opinion: z.boolean().default(false),
   fails_on: examples,
   passes_on: examples,
 };

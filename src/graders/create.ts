@@ -7,6 +7,7 @@ import type { GraderSettings } from './settings.ts';
 import { fieldCheck } from './types/field.ts';
 import { forbiddenCheck } from './types/forbidden.ts';
 import { metricCheck } from './types/metric.ts';
+import { moduleCheck } from './types/module.ts';
 import { regexCheck } from './types/regex.ts';
 import { toolCheck } from './types/tool.ts';
 
@@ -27,16 +28,18 @@ function checkFor(settings: Exclude<GraderSettings, { type: 'judge' }>, ground: 
       return fieldCheck(settings, ground);
     case 'metric':
       return metricCheck(settings);
+    case 'module':
+      return moduleCheck(settings, ground);
     case 'tool':
       return toolCheck(settings, ground);
   }
 }
 
-function fingerprintOf(settings: GraderSettings, ground: Ground, surroundings: Surroundings): string {
+function fingerprintOf(settings: GraderSettings, ground: Ground, surroundings: Surroundings, check?: Check): string {
   const meaning = Object.fromEntries(Object.entries(settings).filter(([key]) => !(key in handlingSettings)));
   const policy = policyReferences(meaning).map(({ key }) => [key, policyValue(ground.policy, key)]);
   const judge = settings.type === 'judge' ? surroundings.judge : undefined;
-  const covered = { meaning, policy, unit: ground.unit, ...surroundings, judge };
+  const covered = { meaning: { ...meaning, ...check?.meaning }, policy, unit: ground.unit, ...surroundings, judge };
   return createHash('sha256').update(canonical(covered)).digest('hex').slice(0, 12);
 }
 
@@ -46,8 +49,10 @@ export function createGrader(
   ground: Ground,
   surroundings: Surroundings,
 ): Grader {
-  const identity = { name, settings, fingerprint: fingerprintOf(settings, ground, surroundings) };
-  return settings.type === 'judge'
-    ? { ...identity, kind: 'judge', question: { name, question: settings.question, passes: settings.passes } }
-    : { ...identity, kind: 'code', check: checkFor(settings, ground) };
+  if (settings.type === 'judge') {
+    const question = { name, question: settings.question, passes: settings.passes };
+    return { name, settings, kind: 'judge', question, fingerprint: fingerprintOf(settings, ground, surroundings) };
+  }
+  const check = checkFor(settings, ground);
+  return { name, settings, kind: 'code', check, fingerprint: fingerprintOf(settings, ground, surroundings, check) };
 }

@@ -1,6 +1,7 @@
 import type { Interaction, Unit } from '../domain/interaction.ts';
 import type { JsonObject } from '../domain/json.ts';
 import type { Masked } from '../domain/masked.ts';
+import type { Clock } from '../domain/time.ts';
 import type { Finding } from '../domain/verdict.ts';
 import type { Question } from '../judge/judge.ts';
 import type { GraderSettings } from './settings.ts';
@@ -9,12 +10,15 @@ import type { GraderSettings } from './settings.ts';
 export interface Ground {
   unit: Unit;
   policy: JsonObject;
+  clock: Clock;
 }
 
 export interface Check {
   run(interaction: Masked<Interaction>): Finding | Promise<Finding>;
   /** Records that `run` must fail, one for each rule that is switched on. Empty if none can be made up. */
   failingExamples(): JsonObject[];
+  /** Laid over the settings in the fingerprint: what a file that they name holds, in place of its path. */
+  meaning?: JsonObject;
 }
 
 export type Grader = {

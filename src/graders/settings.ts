@@ -3,6 +3,7 @@ import { fieldSettings } from './types/field.ts';
 import { forbiddenSettings } from './types/forbidden.ts';
 import { judgeGraderSettings } from './types/judge.ts';
 import { metricSettings } from './types/metric.ts';
+import { moduleSettings } from './types/module.ts';
 import { regexSettings } from './types/regex.ts';
 import { toolSettings } from './types/tool.ts';
 
@@ -13,9 +14,10 @@ export const graderSettings = z
     fieldSettings,
     metricSettings,
     toolSettings,
+    moduleSettings,
     judgeGraderSettings,
   ])
-  .refine((settings) => settings.type !== 'judge' || settings.fails_on.length > 0, {
+  .refine((settings) => !['judge', 'module'].includes(settings.type) || settings.fails_on.length > 0, {
     error: 'nothing shows that this grader can fail. Add an example that it must fail: fails_on: [{ output: … }]',
   });
 

@@ -1,7 +1,7 @@
 import pLimit from 'p-limit';
+import { Breaker } from '../domain/breaker.ts';
 import { MINUTE, SECOND } from '../domain/time.ts';
 import { type Answer, answerOf } from './answer.ts';
-import { Breaker } from './breaker.ts';
 import { exchange, type Network } from './exchange.ts';
 import type { Reply, StructuredRequest } from './providers.ts';
 import type { EndpointSettings } from './settings.ts';
@@ -28,7 +28,7 @@ const LONGEST_WAIT = MINUTE;
 /** Structured calls to one model: a few at a time, retried while that may help, and refused while it is down. */
 export function createClient(settings: EndpointSettings, network: Network, sleep: Sleep): Complete {
   const limit = pLimit(settings.concurrency);
-  const breaker = new Breaker(network.clock);
+  const breaker = new Breaker<Problem>(network.clock);
 
   async function persist(request: StructuredRequest, calls: Call[], signal?: AbortSignal): Promise<Answer> {
     for (let retry = 0; ; retry++) {

@@ -33,6 +33,17 @@ const endpoint = z.strictObject({
 
 export const judgeSettings = endpoint.extend({
   max_transcript: size.refine((bytes) => bytes >= 1024, 'expected at least 1KB').prefault('100KB'),
+  min_kappa: z.number().min(0).max(1).default(0.6),
+  anchors: z
+    .strictObject({ count: z.int().min(0).max(10_000).default(100), every: duration.prefault('24h') })
+    .prefault({}),
+  daily_budget: z
+    .strictObject({
+      calls: z.int().positive().optional(),
+      tokens: z.int().positive().optional(),
+      cost: z.number().positive().optional(),
+    })
+    .optional(),
   // A member inherits nothing, so that one vendor's key never goes to another.
   panel: z.array(endpoint).default([]),
 });

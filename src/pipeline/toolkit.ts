@@ -25,7 +25,7 @@ export function createToolkit(config: Config, clock: Clock): Toolkit {
     judge: judge?.instrument,
   };
   const graders = Object.entries(config.graders).map(([name, settings]) =>
-    createGrader(name, settings, { unit, policy }, surroundings),
+    createGrader(name, settings, { unit, policy, clock }, surroundings),
   );
   return { config, clock, masker, graders, examiner: new Examiner(unit, masker, judge) };
 }

@@ -8,6 +8,7 @@ import { Database } from './database.ts';
 import { Feedback } from './feedback.ts';
 import { Instruments } from './instruments.ts';
 import { Interactions } from './interactions.ts';
+import { HumanLabels } from './labels.ts';
 import { Ledger } from './ledger.ts';
 import { Measures } from './measures.ts';
 import { Queue } from './queue.ts';
@@ -27,6 +28,7 @@ export class Store {
   readonly cells: Cells;
   readonly instruments: Instruments;
   readonly interactions: Interactions;
+  readonly labels: HumanLabels;
   readonly ledger: Ledger;
   readonly measures: Measures;
   readonly queue: Queue;
@@ -48,6 +50,7 @@ export class Store {
     this.candidates = new Candidates(db);
     this.instruments = new Instruments(db);
     this.interactions = new Interactions(db, this.ledger);
+    this.labels = new HumanLabels(db);
     this.measures = new Measures(db);
     this.queue = new Queue(db);
     this.feedback = new Feedback(db);

@@ -29,7 +29,7 @@ export function spanPage({ from, to, excluded, records, versions, series, advice
             rateWithInterval(row.baseline),
             row.smallest_drop === null
               ? { text: 'none', colour: 'yellow' }
-              : `${count(row.smallest_drop * 100)} points`,
+              : `${(row.smallest_drop * 100).toFixed(1)} points`,
             ...[row.hours_at_twice, row.hours_at_cliff].map((hours) => (hours === null ? '-' : lapse(hours * HOUR))),
           ]),
         ),
