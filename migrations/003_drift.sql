@@ -70,6 +70,7 @@ CREATE TABLE alerts (
   minute        INTEGER NOT NULL,
   onset         INTEGER NOT NULL,
   evidence      TEXT NOT NULL,
+  cause         TEXT,
   closed_minute INTEGER,
   closed_as     TEXT,
   -- 0 once watching has restarted, after which its clearing no longer clips any window.

@@ -1,10 +1,13 @@
 import { type Baseline, includedRanges, type Signature } from '../domain/baseline.ts';
 import { NotFound, Refusal, UsageError } from '../domain/errors.ts';
 import { isoOfMinute, minuteOf } from '../domain/time.ts';
+import type { Outcome } from '../domain/verdict.ts';
+import type { Grader } from '../graders/grader.ts';
 import { CLOCK_SKEW } from '../pipeline/admit.ts';
 import type { Monitor } from '../pipeline/monitor.ts';
 import { settle } from '../pipeline/settle.ts';
 import { requireSignature } from '../pipeline/sign.ts';
+import { judgeReport } from '../report/judge.ts';
 import { putInForce } from './activate.ts';
 import { freeze, type Span } from './freeze.ts';
 import { obstaclesTo } from './obstacles.ts';
@@ -43,13 +46,14 @@ async function establish(
   const { store, graders, clock, masker } = monitor;
   const { from, to, excluded, by } = proposal;
   const since = { from: to, to: Number.MAX_SAFE_INTEGER };
+  // A judge that has moved is another instrument under the same fingerprint, so none of its verdicts can stand.
+  const moved = act === 'regrade' ? graders.filter((grader) => judgeReport(monitor, grader)?.moves.length) : [];
+  const redo = (grader: Grader): Outcome[] =>
+    moved.includes(grader) ? ['pass', 'fail', 'error'] : act === 'regrade' ? ['error'] : [];
+  const catchingUp = graders.filter((grader) => grader.kind === 'code' || moved.includes(grader));
   const backlog = new Map([
-    ...backlogOf(monitor, graders, includedRanges(proposal), act === 'regrade'),
-    ...backlogOf(
-      monitor,
-      graders.filter(({ kind }) => kind === 'code'),
-      [since],
-    ),
+    ...backlogOf(monitor, graders, includedRanges(proposal), redo),
+    ...backlogOf(monitor, catchingUp, [since], redo),
   ]);
   await remeasure(monitor, backlog, onProgress);
 

@@ -14,6 +14,7 @@ import { smallestDrop } from '../drift/smallest-drop.ts';
 import { settledBefore } from '../pipeline/feedback.ts';
 import type { Monitor } from '../pipeline/monitor.ts';
 import { cellRates, frozenFor, planWatch } from '../pipeline/plans.ts';
+import { type JudgeStanding, judgeStanding } from '../report/judge-standing.ts';
 import { UNLINKED_ADVICE } from '../report/notices.ts';
 import { usableSpan } from './approve.ts';
 import { freeze, type Span } from './freeze.ts';
@@ -23,6 +24,7 @@ import { backlogOf } from './remeasure.ts';
 export interface SeriesSensitivity {
   grader: string;
   quantile?: Quantile;
+  judge?: JudgeStanding;
   /** For a number, the value past which it is a loss. */
   threshold?: number;
   slice: Labels;
@@ -57,6 +59,7 @@ function sensitivities(monitor: Monitor, measurement: Measurement): SeriesSensit
           .map(({ slice, baseline, drop, minutesAtTwice, minutesAtCliff }) => ({
             grader: grader.name,
             quantile: cutoff?.quantile,
+            judge: judgeStanding(monitor, grader),
             threshold: cutoff?.threshold,
             slice,
             baseline: passRateOf(baseline),

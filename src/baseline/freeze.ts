@@ -13,12 +13,27 @@ import type { Grader } from '../graders/grader.ts';
 import { settledBefore } from '../pipeline/feedback.ts';
 import { instrumentOf, type Monitor } from '../pipeline/monitor.ts';
 import { sliceKeysOf } from '../pipeline/plans.ts';
+import { positionOf } from '../sample/hash.ts';
 
 /** The minutes that a baseline is made of. */
 export type Span = Pick<Approval, 'from' | 'to' | 'excluded'>;
 
+const ANCHOR_SEED = 2n;
+
+/** Drawn by a hash of their own: at random, and yet the same records for each question, which then share calls. */
+function anchorsAmong(
+  votes: { id: number; requestId: string; outcome: string }[],
+  count: number,
+): FrozenMeasure['anchors'] {
+  return votes
+    .map((vote) => ({ ...vote, position: positionOf(vote.requestId, ANCHOR_SEED) }))
+    .sort((a, b) => a.position - b.position)
+    .slice(0, count)
+    .map(({ id, outcome }) => ({ id, failed: outcome === 'fail' }));
+}
+
 function freezeGrader(monitor: Monitor, grader: Grader, proposed: Span): FrozenMeasure[] {
-  const { store } = monitor;
+  const { store, config } = monitor;
   const { settings } = grader;
   // Records that may yet be corrected would make the baseline look better than it was.
   const span = { ...proposed, to: Math.min(proposed.to, settledBefore(monitor, grader)) };
@@ -32,7 +47,15 @@ function freezeGrader(monitor: Monitor, grader: Grader, proposed: Span): FrozenM
 
   const failures = store.measures.find(store.instruments.find(instrumentOf(grader)));
   if (!failures) return [frozen([])];
-  const measures = [frozen(ranges.flatMap((range) => store.buckets.between(failures.id, range)))];
+  const failing = frozen(ranges.flatMap((range) => store.buckets.between(failures.id, range)));
+  if (grader.kind === 'judge' && config.judge) {
+    failing.anchors = anchorsAmong(
+      ranges.flatMap((range) => store.verdicts.keptVotes(failures.instrumentId, range)),
+      config.judge.anchors.count,
+    );
+    failing.models = store.judgeLog.modelsThatJudged(config.judge.model, span);
+  }
+  const measures = [failing];
   if (settings.type !== 'metric' || !store.instruments.health(instrumentOf(grader)).numeric) return measures;
 
   const numbers = ranges.flatMap((range) => store.verdicts.numbers(failures.instrumentId, range));

@@ -1,9 +1,10 @@
 import pLimit from 'p-limit';
 import type { Range } from '../domain/baseline.ts';
+import type { Outcome } from '../domain/verdict.ts';
 import type { Grader } from '../graders/grader.ts';
 import { BallotBox } from '../pipeline/ballot-box.ts';
 import { breathing } from '../pipeline/breath.ts';
-import { noteJudgeCalls } from '../pipeline/commit-verdicts.ts';
+import { noteJudgeCalls } from '../pipeline/judge-calls.ts';
 import { instrumentOf, type Monitor } from '../pipeline/monitor.ts';
 import { baseRates, graderRate } from '../sample/rates.ts';
 
@@ -14,11 +15,16 @@ export type Progress = (done: number, total: number) => void;
 const BATCH = 200;
 
 /** The kept records that were graded under other settings, or before a grader was added. */
-export function backlogOf({ store }: Monitor, graders: Grader[], ranges: Range[], retryErrors = false): Backlog {
+export function backlogOf(
+  { store }: Monitor,
+  graders: Grader[],
+  ranges: Range[],
+  redo: (grader: Grader) => Outcome[] = () => [],
+): Backlog {
   const backlog: Backlog = new Map();
   for (const grader of graders) {
     const instrumentId = store.instruments.find(instrumentOf(grader));
-    for (const id of ranges.flatMap((range) => store.verdicts.unmeasured(instrumentId, range, retryErrors))) {
+    for (const id of ranges.flatMap((range) => store.verdicts.unmeasured(instrumentId, range, redo(grader)))) {
       if (!backlog.get(id)?.push(grader)) backlog.set(id, [grader]);
     }
   }
@@ -51,7 +57,7 @@ export async function remeasure(monitor: Monitor, backlog: Backlog, onProgress?:
     store.writeUnsynced(() => {
       const box = new BallotBox(monitor);
       for (const { entry, verdicts, ruling } of results) {
-        noteJudgeCalls(monitor, ruling);
+        noteJudgeCalls(monitor, ruling?.calls, entry.minute);
         if (!store.interactions.has(entry.requestId)) continue;
         for (const verdict of verdicts) box.cast(entry, verdict, false);
       }

@@ -7,6 +7,16 @@ export type Level = 'page' | 'warning';
 /** Only `recovered` says that quality came back. A warning is `escalated` when its series pages. */
 export type Closure = 'recovered' | 'reset' | 'superseded' | 'escalated';
 
+/** Whose change a page shows. A code grader cannot move, so its pages are the agent's. */
+export type Cause = 'agent' | 'judge' | 'both' | 'unknown';
+
+export const CAUSES: Record<Cause, string> = {
+  agent: 'the agent changed',
+  judge: "the judge changed: it now fails the baseline's own records, by enough to explain this",
+  both: "both changed: the judge is stricter on the baseline's own records, but not by enough to explain this",
+  unknown: "unknown: judging the baseline's own records again has not settled it",
+};
+
 /** The window that passed its threshold by the most. */
 export interface Evidence {
   from: number;
@@ -33,5 +43,7 @@ export interface Alert {
   minute: number;
   onset: number;
   evidence: Evidence;
+  /** Absent until the anchors have been judged again. */
+  cause?: Cause;
   closed?: { minute: number; as: Closure };
 }

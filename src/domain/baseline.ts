@@ -31,6 +31,9 @@ export interface FrozenMeasure {
   fingerprint: string;
   cutoff?: Cutoff;
   minEffect?: number;
+  /** For a judge: random records with their verdicts, and what its server called the model. */
+  anchors?: { id: number; failed: boolean }[];
+  models?: string[];
   reference: { cells: CellTally[]; days: number; tau: number; h2: number };
 }
 

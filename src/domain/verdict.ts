@@ -23,7 +23,7 @@ export interface Verdict extends Finding {
   fingerprint: string;
 }
 
-/** The `fault` of a skip that the grader's own `when` asked for, as opposed to one for want of data. */
+/** The `fault` of a skip that the config asked for, by `when` or a budget, as opposed to one for want of data. */
 export const OUT_OF_SCOPE = 'when';
 
 export type OutcomeCounts = Record<Outcome, number>;

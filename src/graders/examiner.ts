@@ -15,6 +15,8 @@ export interface Examination {
 }
 
 const MAX_EVIDENCE = 1000;
+const SUSPICION =
+  'Is the suspicion with this id a real fault of the agent, once you allow for arithmetic, rounding and other wording?';
 const NO_ANSWER = ungraded('the judge gave no answer. Check the judge section of the config');
 
 /** The one grading path: `serve`, `replay`, `check` and `gate` all come through here. It never rejects but on abort. */
@@ -60,9 +62,14 @@ export class Examiner {
   async confirm(
     interaction: Masked<Interaction>,
     graders: readonly Grader[],
+    failures: readonly Verdict[],
     signal?: AbortSignal,
   ): Promise<Examination> {
-    const questions = graders.flatMap((grader) => (grader.kind === 'judge' ? [grader.question] : []));
+    const questions = graders.map((grader): Question => {
+      if (grader.kind === 'judge') return grader.question;
+      const suspicion = failures.findLast((failure) => failure.grader === grader.name)?.reason;
+      return { name: grader.name, question: SUSPICION, passes: 'no', suspicion };
+    });
     const ruling = await this.judge?.confirm(interaction, questions, signal);
     return { verdicts: graders.map((grader, at) => this.verdictOf(grader, ruling?.findings[at] ?? NO_ANSWER)), ruling };
   }

@@ -3,6 +3,7 @@ import { Breaker } from '../domain/breaker.ts';
 import { MINUTE, SECOND } from '../domain/time.ts';
 import { type Answer, answerOf } from './answer.ts';
 import { exchange, type Network } from './exchange.ts';
+import type { Problem } from './problem.ts';
 import type { Reply, StructuredRequest } from './providers.ts';
 import type { EndpointSettings } from './settings.ts';
 

@@ -10,26 +10,6 @@ export interface Sources {
   lag(): { topic: string; partition: number; records: number }[];
 }
 
-function exposeJudge(metrics: Exposition, { store, config: { judge } }: Monitor): void {
-  const members = judge ? [judge, ...judge.panel] : [];
-  const totals = (name: Parameters<typeof store.ledger.total>[0], of = members): Sample[] =>
-    [...new Set(of.map(({ model }) => model))].map((model) => [{ model }, store.ledger.total(name, model)]);
-  metrics.counter('judge_calls', 'Requests to the judge, retries included.', totals('judge_calls'));
-  metrics.counter(
-    'judge_failed_calls',
-    'Requests to the judge that gave no usable answer.',
-    totals('judge_failed_calls'),
-  );
-  metrics.counter('judge_input_tokens', 'Tokens sent to the judge.', totals('judge_input_tokens'));
-  metrics.counter('judge_output_tokens', 'Tokens written by the judge.', totals('judge_output_tokens'));
-  const priced = members.filter((member) => member.price_per_million);
-  metrics.counter(
-    'judge_cost',
-    'What the judge has cost, in the currency of price_per_million.',
-    totals('judge_cost', priced),
-  );
-}
-
 /** Whether records arrive, and what becomes of them. */
 export function exposePipeline(metrics: Exposition, monitor: Monitor, { counts }: Status, sources: Sources): void {
   const {
@@ -83,5 +63,4 @@ export function exposePipeline(metrics: Exposition, monitor: Monitor, { counts }
     sources.lag().map(({ records, ...labels }) => [labels, records]),
   );
   metrics.counter('feedback', 'Feedback received, by what became of it.', byLabel('fate', ledger.byLabel('feedback')));
-  exposeJudge(metrics, monitor);
 }

@@ -57,6 +57,11 @@ export function exposeQuality(metrics: Exposition, monitor: Monitor, status: Sta
   );
   metrics.gauge('drift_warning', 'Present while a series looks worse, short of a page.', flags([], alerts('warning')));
   metrics.gauge(
+    'alert_cause',
+    "1 for an open page's cause: agent, judge, both or unknown.",
+    alerts('page', 'drift').map((alert) => [{ ...labelsOf(alert), cause: alert.cause ?? 'unknown' }, 1]),
+  );
+  metrics.gauge(
     'series_state',
     "1 for the series' present state.",
     series.map((one) => [{ ...labelsOf(one), state: one.state }, 1]),

@@ -1,6 +1,7 @@
 import type { Monitor } from '../pipeline/monitor.ts';
 import { statusOf } from '../report/status.ts';
 import { Exposition } from './exposition.ts';
+import { exposeJudge } from './judge.ts';
 import { exposePipeline, type Sources } from './pipeline.ts';
 import { exposeQuality } from './quality.ts';
 
@@ -10,6 +11,7 @@ export function scrape(monitor: Monitor, sources: Sources): Promise<string> {
     const status = statusOf(monitor);
     exposeQuality(metrics, monitor, status);
     exposePipeline(metrics, monitor, status, sources);
+    exposeJudge(metrics, monitor, status);
   });
   return metrics.text();
 }

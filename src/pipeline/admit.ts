@@ -52,6 +52,8 @@ function commit(monitor: Monitor, batches: Screened[], { source, onStored }: Adm
         for (const [kind, count] of Object.entries(found)) ledger.add('masked', count, kind);
         ledger.add('future_timestamps', Number(isAhead));
         ledger.add('unlinked', Number(interaction.conversation_id === undefined));
+        if (source === 'live' && graders.some((name) => config.graders[name]?.type === 'judge'))
+          store.judgeLog.use(now, { arrived: 1 });
         minutes.push(minute);
         stored++;
       }

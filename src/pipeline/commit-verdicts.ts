@@ -5,6 +5,7 @@ import { type Entry, isKept } from '../store/interactions.ts';
 import type { Job } from '../store/queue.ts';
 import { groupOf } from '../triage/grouping.ts';
 import { BallotBox } from './ballot-box.ts';
+import { noteJudgeCalls } from './judge-calls.ts';
 import type { Monitor } from './monitor.ts';
 
 /** The jobs of one record at one stage, and what came of them. */
@@ -15,6 +16,8 @@ export interface Result {
   /** In the order of the jobs. For a confirmation, the second opinion. */
   verdicts: Verdict[];
   ruling?: Ruling;
+  /** For the judge's graders: whether the daily budget let the record through. */
+  budget?: 'admitted' | 'thinned';
 }
 
 /** With the delay capped at an hour, a judge is given about a week to come back. */
@@ -39,7 +42,8 @@ function queueForTriage({ store, config }: Monitor, entry: Entry, failure: Verdi
 function noteFailure(monitor: Monitor, entry: Entry, failure: Verdict): void {
   const settings = monitor.config.graders[failure.grader];
   if (settings?.risk === 'critical') monitor.store.ledger.add('critical_failures', 1, failure.grader);
-  if (settings?.type === 'judge') monitor.store.queue.add(failure.grader, entry.id, 'confirm');
+  if (settings?.type === 'judge' || settings?.second_opinion)
+    monitor.store.queue.add(failure.grader, entry.id, 'confirm');
   else queueForTriage(monitor, entry, failure);
 }
 
@@ -49,25 +53,18 @@ function noteSecondOpinion(monitor: Monitor, entry: Entry, opinion: Verdict): vo
   const failure = verdicts
     .of(entry.id)
     .findLast(({ grader, outcome }) => grader === opinion.grader && outcome === 'fail');
-  if (!failure || failure.confirmed !== undefined || opinion.outcome === 'error') return;
-  if (opinion.outcome === 'fail') queueForTriage(monitor, entry, failure);
+  if (!failure || failure.confirmed !== undefined || opinion.transient) return;
+  // A failure that nobody could gainsay must not vanish: a person is then the second opinion.
+  if (opinion.outcome === 'fail' || opinion.outcome === 'error') queueForTriage(monitor, entry, failure);
   else verdicts.setConfirmed(entry.id, instruments.idOf(failure), false);
 }
 
-export function noteJudgeCalls({ store: { ledger } }: Monitor, ruling: Ruling | undefined): void {
-  for (const call of ruling?.calls ?? []) {
-    ledger.add('judge_calls', 1, call.model);
-    ledger.add('judge_failed_calls', Number(call.outcome === 'error'), call.model);
-    ledger.add('judge_input_tokens', call.inputTokens, call.model);
-    ledger.add('judge_output_tokens', call.outputTokens, call.model);
-    ledger.add('judge_cost', call.cost, call.model);
-  }
-}
-
 /** Returns true if the record got the last verdict that it was waiting for. */
-function commitResult(monitor: Monitor, box: BallotBox, { entry, jobs, verdicts, ruling }: Result): boolean {
+function commitResult(monitor: Monitor, box: BallotBox, { entry, jobs, verdicts, ruling, budget }: Result): boolean {
   const { store } = monitor;
-  noteJudgeCalls(monitor, ruling);
+  noteJudgeCalls(monitor, ruling?.calls, jobs[0]?.stage === 'confirm' ? undefined : entry?.minute);
+  if (budget === 'admitted') store.judgeLog.use(monitor.clock(), { admitted: 1 });
+  store.ledger.add('judge_thinned', Number(budget === 'thinned'));
   let firstVerdicts = 0;
   for (const [at, job] of jobs.entries()) {
     const verdict = verdicts[at];

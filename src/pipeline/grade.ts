@@ -1,22 +1,37 @@
 import { ungraded } from '../domain/verdict.ts';
+import type { Grader } from '../graders/grader.ts';
+import { Budget } from './budget.ts';
 import { commitVerdicts } from './commit-verdicts.ts';
 import { Lane, type LanePlan } from './lane.ts';
 import type { Monitor } from './monitor.ts';
 
 const CODE_BATCH = 200;
+const MODULE_BATCH = 25;
 const UNKNOWN_GRADER = ungraded(
   'this grader is not in the config of the process that grades. Restart `serve` if it is new',
 );
 
-function lanePlans({ graders, examiner }: Monitor): LanePlan[] {
-  const code = graders.filter(({ kind }) => kind === 'code');
+function lanePlans(monitor: Monitor): LanePlan[] {
+  const {
+    graders,
+    examiner: { judge },
+  } = monitor;
+  const guarded = (own: Grader[], batch: number): LanePlan => ({
+    stages: { first: own, again: own },
+    batch,
+    width: 1,
+    guarded: true,
+  });
+  const modules = graders.filter(({ settings }) => settings.type === 'module');
   const judged = graders.filter(({ kind }) => kind === 'judge');
-  const width = examiner.judge?.concurrency ?? 1;
-  const plans: LanePlan[] = [
-    { graders: code, stages: ['first', 'again'], batch: CODE_BATCH, width: 1, guarded: true },
-    { graders: judged, stages: ['confirm', 'first', 'again'], batch: 1, width, guarded: false },
+  const builtIn = graders.filter((grader) => !modules.includes(grader) && !judged.includes(grader));
+  const confirm = graders.filter(({ kind, settings }) => kind === 'judge' || settings.second_opinion);
+  const stages = { confirm, first: judged, again: judged };
+  return [
+    guarded(builtIn, CODE_BATCH),
+    ...modules.map((grader) => guarded([grader], MODULE_BATCH)),
+    ...(judge ? [{ stages, batch: 1, width: judge.concurrency, guarded: false, budget: new Budget(monitor) }] : []),
   ];
-  return plans.filter((plan) => plan.graders.length > 0);
 }
 
 /** The grading loop. Only the process that holds the owner's lock may run it. */
@@ -34,8 +49,11 @@ export class Grading {
   /** The run-once form: grades until no job is due. */
   async drain(): Promise<void> {
     this.closeOrphans();
-    for (const lane of await Promise.allSettled(this.lanes.map((lane) => lane.drain()))) {
-      if (lane.status === 'rejected') throw lane.reason;
+    // Twice, since a code grader's failure may ask for a second opinion after the judge's lane has run dry.
+    for (let round = 0; round < 2; round++) {
+      for (const lane of await Promise.allSettled(this.lanes.map((each) => each.drain()))) {
+        if (lane.status === 'rejected') throw lane.reason;
+      }
     }
   }
 

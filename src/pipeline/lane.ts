@@ -1,17 +1,19 @@
 import { messageOf } from '../domain/errors.ts';
 import { SECOND } from '../domain/time.ts';
-import { ungraded } from '../domain/verdict.ts';
+import { OUT_OF_SCOPE, skip, ungraded } from '../domain/verdict.ts';
+import type { Examination } from '../graders/examiner.ts';
 import type { Grader } from '../graders/grader.ts';
 import type { Job, Stage } from '../store/queue.ts';
 import { Bell } from './bell.ts';
 import { breathing } from './breath.ts';
+import type { Budget } from './budget.ts';
 import { commitVerdicts, type Result } from './commit-verdicts.ts';
 import type { Monitor } from './monitor.ts';
 
 export interface LanePlan {
-  graders: Grader[];
-  /** In order of priority. */
-  stages: Stage[];
+  /** Whose jobs it takes at each stage, in order of priority. */
+  stages: Partial<Record<Stage, Grader[]>>;
+  budget?: Budget;
   /** Records in one commit, and how many such batches may be under way at once. */
   batch: number;
   width: number;
@@ -27,6 +29,8 @@ const MAX_INTERRUPTED = 4;
 const POLL = SECOND / 2;
 const CRASHES = ungraded('the process died three times while it graded this record alone. Try the record with `check`');
 const EXPIRED = ungraded('the text expired before it was graded. Raise retention.text, or sample less');
+
+const THINNED = { ...skip('left out to keep within judge.daily_budget'), fault: OUT_OF_SCOPE };
 
 const interruptions = (task: Task): number => Math.max(...task.map((job) => job.interrupted));
 
@@ -84,8 +88,8 @@ export class Lane {
 
   private claim(): Task[] {
     const { store, clock } = this.monitor;
-    const { graders, stages, batch } = this.plan;
-    for (const stage of stages) {
+    const { stages, batch } = this.plan;
+    for (const [stage, graders] of Object.entries(stages) as [Stage, Grader[]][]) {
       const byRecord = new Map<number, Task>();
       for (const { name } of graders) {
         for (const job of store.queue.peek(name, stage, clock(), batch + this.underWay.size)) {
@@ -128,12 +132,24 @@ export class Lane {
     const [{ interactionId, stage }] = jobs;
     const entry = store.interactions.byId(interactionId);
     if (!entry) return { jobs, verdicts: [] };
-    const graders = jobs.flatMap((job) => this.plan.graders.find(({ name }) => name === job.grader) ?? []);
+    const graders = jobs.flatMap((job) => this.plan.stages[stage]?.find(({ name }) => name === job.grader) ?? []);
     if (!entry.interaction || interruptions(jobs) >= MAX_INTERRUPTED) {
       const finding = entry.interaction ? CRASHES : EXPIRED;
       return { entry, jobs, verdicts: graders.map((grader) => examiner.verdictOf(grader, finding)) };
     }
-    const method = stage === 'confirm' ? 'confirm' : 'examine';
-    return { entry, jobs, ...(await examiner[method](entry.interaction, graders, stop)) };
+    const { interaction } = entry;
+    if (stage === 'confirm')
+      return { entry, jobs, ...(await examiner.confirm(interaction, graders, store.verdicts.of(entry.id), stop)) };
+    const examine = (): Promise<Examination> => examiner.examine(interaction, graders, stop);
+    if (!this.plan.budget) return { entry, jobs, ...(await examine()) };
+    const examination = await this.plan.budget.spend(entry, examine);
+    if (!examination)
+      return { entry, jobs, budget: 'thinned', verdicts: graders.map((grader) => examiner.verdictOf(grader, THINNED)) };
+    return {
+      entry,
+      jobs,
+      ...examination,
+      budget: examination.verdicts.some(({ transient }) => transient) ? undefined : 'admitted',
+    };
   }
 }

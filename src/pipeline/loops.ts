@@ -3,6 +3,7 @@ import { messageOf } from '../domain/errors.ts';
 import { minuteOf, SECOND } from '../domain/time.ts';
 import { ProcessLock } from '../store/lock.ts';
 import { CLOCK_SKEW } from './admit.ts';
+import { checkAnchors } from './anchors.ts';
 import { Grading } from './grade.ts';
 import type { Monitor } from './monitor.ts';
 import { Watch } from './watch.ts';
@@ -43,6 +44,7 @@ export class Loops {
       const now = minuteOf(clock() + CLOCK_SKEW);
       await Promise.all([
         this.grading.run(stop),
+        this.repeat('judging the anchors', WATCH_EVERY, stop, () => checkAnchors(this.monitor, true, stop)),
         this.repeat('watching', WATCH_EVERY, stop, async () => {
           if (!watch.started) store.write(() => store.measures.rewind(now));
           this.grading.closeOrphans();
@@ -56,7 +58,10 @@ export class Loops {
 
   /** A full disk or a busy database passes, so a failed round is logged and the next is tried. */
   private async repeat(name: string, every: number, stop: AbortSignal, round: () => Promise<void>): Promise<void> {
-    do await round().catch((error) => this.monitor.log.error({ error: messageOf(error) }, `${name} is held up`));
+    do
+      await round().catch(
+        (error) => stop.aborted || this.monitor.log.error({ error: messageOf(error) }, `${name} is held up`),
+      );
     while (await rest(every, stop));
   }
 }

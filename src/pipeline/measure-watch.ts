@@ -91,7 +91,8 @@ export class MeasureWatch {
     if (event.kind === 'fired') {
       const { instrumentId, cutoff } = this.measure;
       const baselineId = test === 'drift' ? this.baseline?.id : undefined;
-      store.alerts.insert({ ...event, instrumentId, quantile: cutoff?.quantile, baselineId });
+      const cause = this.grader.kind === 'code' ? 'agent' : undefined;
+      store.alerts.insert({ ...event, cause, instrumentId, quantile: cutoff?.quantile, baselineId });
     }
     log.info({ grader: this.grader.name, slice: name, test, severity: level }, `alert ${event.kind}`);
   }

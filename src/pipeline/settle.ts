@@ -1,5 +1,6 @@
 import { setTimeout } from 'node:timers/promises';
 import { ProcessLock } from '../store/lock.ts';
+import { checkAnchors } from './anchors.ts';
 import { Grading } from './grade.ts';
 import type { Monitor } from './monitor.ts';
 import { Watch } from './watch.ts';
@@ -27,6 +28,7 @@ export async function settle(monitor: Monitor): Promise<void> {
   try {
     await new Grading(monitor).drain();
     await new Watch(monitor).pass(storedWatermark(monitor));
+    await checkAnchors(monitor, false);
   } finally {
     owner.release();
   }

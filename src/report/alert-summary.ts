@@ -1,8 +1,10 @@
-import type { Alert, Closure, Level, Test } from '../domain/alert.ts';
+import type { Alert, Cause, Closure, Level, Test } from '../domain/alert.ts';
 import type { Labels } from '../domain/labels.ts';
 import type { Quantile } from '../domain/series.ts';
 import { isoOfMinute } from '../domain/time.ts';
 import { type PassRate, passRateOf } from '../drift/pass-rate.ts';
+import type { Monitor } from '../pipeline/monitor.ts';
+import { type JudgeStanding, judgeStanding } from './judge-standing.ts';
 
 export interface AlertSummary {
   id: string;
@@ -12,6 +14,9 @@ export interface AlertSummary {
   test: Test;
   level: Level;
   state: 'open' | Closure;
+  cause: Cause;
+  /** For a judge's grader. */
+  judge?: JudgeStanding;
   fired_at: string;
   onset: string;
   /** When it closed, for whichever reason `state` gives. */
@@ -23,18 +28,9 @@ export interface AlertSummary {
   floor?: number;
 }
 
-export function summarizeAlert({
-  id,
-  grader,
-  slice,
-  quantile,
-  test,
-  level,
-  minute,
-  onset,
-  closed,
-  evidence,
-}: Alert): AlertSummary {
+export function summarizeAlert(monitor: Monitor, alert: Alert): AlertSummary {
+  const { id, grader, slice, quantile, test, level, minute, onset, closed, evidence } = alert;
+  const configured = monitor.graders.find(({ name }) => name === grader);
   const live = passRateOf(evidence.live);
   return {
     id,
@@ -44,6 +40,8 @@ export function summarizeAlert({
     test,
     level,
     state: closed?.as ?? 'open',
+    cause: alert.cause ?? 'unknown',
+    judge: configured && judgeStanding(monitor, configured),
     fired_at: isoOfMinute(minute),
     onset: isoOfMinute(onset),
     cleared_at: closed ? isoOfMinute(closed.minute) : null,

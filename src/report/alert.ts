@@ -87,7 +87,7 @@ export function alertReport(monitor: Monitor, id: string): AlertReport {
     };
     const sinceOnset = passRateOf(sum(live));
     return {
-      ...summarizeAlert(alert),
+      ...summarizeAlert(monitor, alert),
       baseline_id: alert.baselineId,
       threshold: cutoff?.threshold,
       since_onset: sinceOnset && { ...sinceOnset, until: isoOfMinute(range.to) },

@@ -18,8 +18,12 @@ const BLIND: Partial<Record<SeriesState, string>> = {
 const unknown = (why: string): Headline => ({ answer: 'unknown', text: `cannot tell yet. ${why}` });
 
 /** Is the agent worse than the approved release? The answer is "no" only if every grader was able to say so. */
-export function headlineOf({ counts, baseline, series, alerts }: Status): Headline {
+export function headlineOf({ counts, baseline, series, alerts, judges }: Status): Headline {
   const open = alerts.filter(({ state }) => state === 'open');
+  const moved = judges.filter(({ moves }) => moves.length > 0).map(({ grader }) => grader);
+  if (open.length > 0 && open.every(({ cause }) => cause === 'judge')) {
+    return unknown(`The judge has changed, which explains ${counted(open.length, 'open alert')}.`);
+  }
   if (open.length > 0) {
     const standard = open.some(({ test }) => test === 'drift') ? 'worse than the approved release' : 'under its floor';
     const graders = [...new Set(open.map(({ grader }) => grader))].join(', ');
@@ -32,5 +36,6 @@ export function headlineOf({ counts, baseline, series, alerts }: Status): Headli
   const blind = series.filter(({ slice, state }) => sliceName(slice) === 'all' && state !== 'ok');
   if (blind.length > 0)
     return unknown(`${[...new Set(blind.map(({ grader, state }) => `${grader}: ${BLIND[state]}`))].join('; ')}.`);
+  if (moved.length > 0) return unknown(`The judge has moved on ${moved.join(', ')}.`);
   return { answer: 'no_worse', text: 'no drop from the approved release has been found.' };
 }

@@ -6,10 +6,12 @@ import { DAY, isoOf, isoOfMinute, MINUTE } from '../domain/time.ts';
 import { RESIDUE, sum } from '../drift/tally.ts';
 import { CROWDED_TURNS } from '../drift/vote.ts';
 import type { Grader } from '../graders/grader.ts';
+import { budgetSpent } from '../pipeline/budget.ts';
 import { instrumentOf, type Monitor } from '../pipeline/monitor.ts';
 import { frozenFor } from '../pipeline/plans.ts';
 import { gradedUpTo } from '../pipeline/watermark.ts';
 import { mixShifts } from './breakdown.ts';
+import { judgeReport } from './judge.ts';
 import { isErroring } from './series.ts';
 
 /** Something to look at in working hours. A notice pages no one. */
@@ -25,6 +27,9 @@ export interface Notice {
     | 'never_applies'
     | 'always_failing'
     | 'unlinked_records'
+    | 'judge_moved'
+    | 'judge_unproven'
+    | 'budget_spent'
     | 'lag'
     | 'critical_failures'
     | 'invalid_records'
@@ -107,6 +112,30 @@ function* graderNotices(monitor: Monitor, grader: Grader): Generator<Omit<Notice
   }
 }
 
+function* judgeNotices(monitor: Monitor): Generator<Notice> {
+  for (const { grader, state, kappa, moves } of monitor.graders.flatMap((each) => judgeReport(monitor, each) ?? [])) {
+    for (const { evidence } of moves) {
+      yield {
+        kind: 'judge_moved',
+        grader,
+        message: `The judge has moved on ${grader}: ${evidence}. Restore it, or accept it with \`baseline regrade\`.`,
+      };
+    }
+    if (state === 'calibrated') continue;
+    const cause =
+      state === 'uncalibrated'
+        ? 'has not been compared with enough human labels'
+        : `has a kappa of ${kappa?.toFixed(2)}, under judge.min_kappa`;
+    yield { kind: 'judge_unproven', grader, message: `The judge of ${grader} ${cause}. See \`judge calibrate\`.` };
+  }
+  if ((budgetSpent(monitor) ?? 0) >= 1) {
+    yield {
+      kind: 'budget_spent',
+      message: 'judge.daily_budget is spent, so no more records are judged before midnight UTC.',
+    };
+  }
+}
+
 function* intakeNotices({ store: { ledger }, clock, config }: Monitor): Generator<Notice> {
   const { graded, pending } = ledger.counts();
   const unlinked = ledger.total('unlinked') / (graded + pending);
@@ -163,6 +192,7 @@ export function noticesOf(monitor: Monitor, openWarnings: Alert[]): Notice[] {
     ...monitor.graders.flatMap((grader) =>
       [...graderNotices(monitor, grader)].map((notice) => ({ ...notice, grader: grader.name })),
     ),
+    ...judgeNotices(monitor),
     ...mixNotices(monitor),
     ...intakeNotices(monitor),
   ];

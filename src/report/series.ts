@@ -10,12 +10,15 @@ import type { Grader } from '../graders/grader.ts';
 import { instrumentOf, type Monitor } from '../pipeline/monitor.ts';
 import { frozenFor } from '../pipeline/plans.ts';
 import { noOutcomes } from '../store/verdicts.ts';
+import { type JudgeStanding, judgeStanding } from './judge-standing.ts';
 
 export interface SeriesReport {
   grader: string;
   slice: Labels;
   quantile?: Quantile;
   state: SeriesState;
+  /** For a judge's grader. */
+  judge?: JudgeStanding;
   /** Lifetime totals. */
   verdicts: OutcomeCounts;
   /** The recent votes: a day or so, or longer if it takes that to have enough. */
@@ -49,7 +52,8 @@ function sliceNamed(name: string): Labels {
 }
 
 /** Every series of every grader, from maintained totals and the watch's last snapshot. */
-export function seriesReports({ store, graders }: Monitor, openPages: Alert[]): SeriesReport[] {
+export function seriesReports(monitor: Monitor, openPages: Alert[]): SeriesReport[] {
+  const { store, graders } = monitor;
   const baseline = store.baselines.active();
   const placed = new Set(
     [...store.cells.values()].flatMap(([key, values]) => [...values, OTHER].map((value) => `${key}=${value}`)),
@@ -59,6 +63,7 @@ export function seriesReports({ store, graders }: Monitor, openPages: Alert[]): 
     const instrumentId = store.instruments.find(instrumentOf(grader));
     const { numeric, recent } = store.instruments.health(instrumentOf(grader));
     const totals = store.verdicts.totals(grader.name);
+    const judge = judgeStanding(monitor, grader);
     const shared = graderState(grader, recent, baseline);
     const failures = totals.get('all')?.standing.fail ?? 0;
     const quantiles = numeric ? [...(failures > 0 ? [undefined] : []), ...QUANTILES] : [undefined];
@@ -78,6 +83,7 @@ export function seriesReports({ store, graders }: Monitor, openPages: Alert[]): 
           slice: reading?.slice ?? sliceNamed(name),
           quantile,
           state: paging.has(name) ? 'drifting' : (shared ?? (hasEnoughVotes(reading) ? 'ok' : 'insufficient_data')),
+          judge,
           verdicts: totals.get(name)?.standing ?? noOutcomes(),
           live: live && reading ? { ...live, since: isoOfMinute(reading.recent.from) } : null,
           baseline: passRateOf(reading?.baseline),

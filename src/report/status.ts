@@ -3,6 +3,7 @@ import type { Counts } from '../domain/delivery.ts';
 import { isoOf } from '../domain/time.ts';
 import type { Monitor } from '../pipeline/monitor.ts';
 import { type AlertSummary, summarizeAlert } from './alert-summary.ts';
+import { type JudgeReport, judgeReport } from './judge.ts';
 import { type Notice, noticesOf } from './notices.ts';
 import { type SeriesReport, seriesReports } from './series.ts';
 import { type VersionChange, versionChanges } from './version-changes.ts';
@@ -14,6 +15,7 @@ export interface Status {
   baseline: BaselineSummary | null;
   series: SeriesReport[];
   alerts: AlertSummary[];
+  judges: JudgeReport[];
   notices: Notice[];
   /** The latest few, oldest first. */
   version_changes: VersionChange[];
@@ -38,7 +40,8 @@ export function statusOf(monitor: Monitor): Status {
         monitor,
         open.filter(({ level }) => level === 'page'),
       ),
-      alerts: store.alerts.pages(CLOSED_ALERTS_SHOWN).map(summarizeAlert),
+      alerts: store.alerts.pages(CLOSED_ALERTS_SHOWN).map((alert) => summarizeAlert(monitor, alert)),
+      judges: monitor.graders.flatMap((grader) => judgeReport(monitor, grader) ?? []),
       notices: noticesOf(
         monitor,
         open.filter(({ level }) => level === 'warning'),

@@ -1,4 +1,4 @@
-import type { Alert, Closure, Evidence } from '../domain/alert.ts';
+import type { Alert, Cause, Closure, Evidence } from '../domain/alert.ts';
 import type { Labels } from '../domain/labels.ts';
 import type { Quantile } from '../domain/series.ts';
 import type { Database } from './database.ts';
@@ -10,6 +10,7 @@ type Row = Pick<Alert, 'grader' | 'test' | 'level' | 'minute' | 'onset'> & {
   slice: string;
   baseline_id: number | null;
   evidence: string;
+  cause: Cause | null;
   closed_minute: number | null;
   closed_as: Closure | null;
 };
@@ -29,6 +30,7 @@ function alertOf(row: Row): Alert {
     minute: row.minute,
     onset: row.onset,
     evidence: JSON.parse(row.evidence) as Evidence,
+    cause: row.cause ?? undefined,
     closed: row.closed_as ? { minute: row.closed_minute ?? row.minute, as: row.closed_as } : undefined,
   };
 }
@@ -38,11 +40,15 @@ export class Alerts {
 
   insert(alert: Omit<Alert, 'id' | 'grader' | 'closed'>): void {
     this.db.run(
-      `INSERT INTO alerts (instrument_id, quantile, slice, test, level, baseline_id, minute, onset, evidence)
-       VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)`,
+      `INSERT INTO alerts (instrument_id, quantile, slice, test, level, baseline_id, minute, onset, evidence, cause)
+       VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
       ...[alert.instrumentId, alert.quantile ?? '', JSON.stringify(alert.slice), alert.test, alert.level],
-      ...[alert.baselineId, alert.minute, alert.onset, JSON.stringify(alert.evidence)],
+      ...[alert.baselineId, alert.minute, alert.onset, JSON.stringify(alert.evidence), alert.cause],
     );
+  }
+
+  setCause(id: string, cause: Cause): void {
+    this.db.run('UPDATE alerts SET cause = ? WHERE id = ?', cause, id);
   }
 
   close(id: string, minute: number, as: Closure): void {

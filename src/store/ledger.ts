@@ -11,6 +11,7 @@ type Counter =
   | 'feedback' // its fate
   | 'feedback_by_metric' // a metric that some grader reads
   | 'critical_failures' // the grader
+  | 'judge_thinned' // records that the budget left out
   | 'judge_calls' // the model
   | 'judge_failed_calls'
   | 'judge_input_tokens'

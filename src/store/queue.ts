@@ -53,6 +53,15 @@ export class Queue {
     return this.db.run(`DELETE FROM jobs WHERE ${KEY}`, grader, stage, dueAt, interactionId).changes > 0;
   }
 
+  length(grader: string): number {
+    return (
+      this.db.value<number>(
+        `SELECT count(*) FROM jobs WHERE grader = ? AND stage != 'confirm' AND due_at = 0`,
+        grader,
+      ) ?? 0
+    );
+  }
+
   /** Brings every retry forward to now. */
   makeDue(): void {
     this.db.run('UPDATE OR REPLACE jobs SET due_at = 0 WHERE due_at > 0');

@@ -8,6 +8,7 @@ import { Database } from './database.ts';
 import { Feedback } from './feedback.ts';
 import { Instruments } from './instruments.ts';
 import { Interactions } from './interactions.ts';
+import { JudgeLog } from './judge-log.ts';
 import { HumanLabels } from './labels.ts';
 import { Ledger } from './ledger.ts';
 import { Measures } from './measures.ts';
@@ -28,6 +29,7 @@ export class Store {
   readonly cells: Cells;
   readonly instruments: Instruments;
   readonly interactions: Interactions;
+  readonly judgeLog: JudgeLog;
   readonly labels: HumanLabels;
   readonly ledger: Ledger;
   readonly measures: Measures;
@@ -50,6 +52,7 @@ export class Store {
     this.candidates = new Candidates(db);
     this.instruments = new Instruments(db);
     this.interactions = new Interactions(db, this.ledger);
+    this.judgeLog = new JudgeLog(db);
     this.labels = new HumanLabels(db);
     this.measures = new Measures(db);
     this.queue = new Queue(db);

@@ -52,6 +52,16 @@ export class Verdicts {
     return this.db.all(sql, instrumentId, from, to);
   }
 
+  /** The votes in a range that were cast by records whose text is kept whatever the verdict. */
+  keptVotes(instrumentId: number, { from, to }: Range): { id: number; requestId: string; outcome: Outcome }[] {
+    return this.db.all(
+      `SELECT i.id, i.request_id AS requestId, v.outcome
+       FROM interactions i CROSS JOIN verdicts v ON v.interaction_id = i.id AND v.instrument_id = ?
+       WHERE i.minute >= ? AND i.minute < ? AND v.weight > 0 AND i.position < i.base_rate`,
+      ...[instrumentId, from, to],
+    );
+  }
+
   withdrawVote(interactionId: number, instrumentId: number): void {
     this.db.run(
       'UPDATE verdicts SET weight = 0 WHERE interaction_id = ? AND instrument_id = ?',
@@ -84,16 +94,16 @@ export class Verdicts {
     }));
   }
 
-  /** Finished records in a range whose text is kept whatever the verdict, and which this instrument has not measured. */
-  unmeasured(instrumentId: number | undefined, { from, to }: Range, retryErrors: boolean): number[] {
+  /** Finished records in a range whose text is kept whatever the verdict, and to which this instrument gave no verdict, or one to redo. */
+  unmeasured(instrumentId: number | undefined, { from, to }: Range, redo: Outcome[]): number[] {
     const rows = this.db.all<{ id: number }>(
       `SELECT id FROM interactions i WHERE minute >= ? AND minute < ? AND position < base_rate AND unfinished = 0
-         AND NOT EXISTS (SELECT 1 FROM verdicts WHERE interaction_id = i.id AND instrument_id = ? AND outcome != ?)
+         AND NOT EXISTS (SELECT 1 FROM verdicts WHERE interaction_id = i.id AND instrument_id = ? AND outcome NOT IN (SELECT value FROM json_each(?)))
          AND EXISTS (SELECT 1 FROM texts WHERE interaction_id = i.id)`,
       from,
       to,
       instrumentId,
-      retryErrors ? 'error' : '',
+      JSON.stringify(redo),
     );
     return rows.map(({ id }) => id);
   }

@@ -1,21 +1,15 @@
-import { expect, onTestFinished, test, vi } from 'vitest';
+import { expect, test, vi } from 'vitest';
 import { HOUR } from '../../src/domain/time.ts';
 import { createAdmit } from '../../src/pipeline/admit.ts';
 import { Loops } from '../../src/pipeline/loops.ts';
 import { explain } from '../../src/report/explain.ts';
-import { startJudgeServer } from '../support/judge-server.ts';
-import { deliveries, testMonitor, traffic } from '../support/monitor.ts';
-
-const noRudeness = ({ graded }) => ({ pass: !graded.includes('rude'), quote: 'rude' });
+import { judgedMonitor, noRudeness, QUESTION } from '../support/judged.ts';
+import { deliveries, traffic } from '../support/monitor.ts';
 
 async function judged(decide = noRudeness) {
-  const judge = await startJudgeServer(decide);
-  onTestFinished(() => judge.close());
-  const question = { type: 'judge', question: 'Is it kind?', fails_on: [{ output: 'rude' }] };
-  const monitor = testMonitor({
-    graders: { polite: { type: 'forbidden', phrases: ['rude'] }, kind: question, civil: question },
-    judge: { base_url: judge.url, model: 'scripted', retries: 0 },
-  });
+  const graders = { polite: { type: 'forbidden', phrases: ['rude'] }, kind: QUESTION, civil: QUESTION };
+  const { judge, mind, monitor } = await judgedMonitor({ graders });
+  mind.decide = decide;
   const candidates = () =>
     monitor.store.candidates
       .list()
@@ -98,4 +92,18 @@ test("a judge that hangs delays neither ingest nor a code grader's alert", async
   stop.abort();
   await running;
   expect(explain(monitor, 'r-2-0').pending).toEqual(['civil', 'kind']);
+});
+
+test("a heuristic's failure is queued only if the judge agrees, or cannot say", async () => {
+  const { judge, mind, monitor } = await judgedMonitor({
+    graders: { polite: { type: 'forbidden', phrases: ['rude'], second_opinion: true } },
+  });
+  mind.decide = ({ graded }) => ({ pass: graded.includes('not rude'), quote: 'rude' });
+  await monitor.send(['rude', 'not rude', 'kind'].map((output) => ({ request_id: output, output })));
+  expect(JSON.stringify(judge.requests[0].body)).toMatch(/suspicion.*the reply says/);
+  expect([monitor.series().verdicts.fail, judge.requests.length]).toEqual([2, 2]);
+  expect(monitor.store.candidates.list()).toMatchObject([{ count: 1 }]);
+  judge.mode = 'nonsense';
+  await monitor.send([{ request_id: 'again', output: 'not rude' }]);
+  expect(monitor.store.candidates.list()).toMatchObject([{ count: 2 }]);
 });

@@ -25,7 +25,7 @@ export function reset(id: string, options: Options & Partial<Signature>): Promis
     resetAlert(monitor, alertNamed(monitor, id), signatureOf(options));
     show(
       options,
-      summarizeAlert(alertNamed(monitor, id)),
+      summarizeAlert(monitor, alertNamed(monitor, id)),
       () => `Alert ${id} is reset. It pages again if the drop goes on.`,
     );
   });

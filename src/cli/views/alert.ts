@@ -1,3 +1,4 @@
+import { CAUSES } from '../../domain/alert.ts';
 import { count, moment, percent, points } from '../../domain/format.ts';
 import { sliceName } from '../../domain/labels.ts';
 import type { AlertReport } from '../../report/alert.ts';
@@ -22,6 +23,7 @@ function facts(alert: AlertReport): string {
   const { state, onset, fired_at, cleared_at, threshold, floor, change } = alert;
   const rows: [string, string | false | null | undefined][] = [
     ['State', cleared_at ? `${state} at ${moment(cleared_at)} UTC` : state],
+    ['Cause', CAUSES[alert.cause]],
     ['Onset', `about ${moment(onset)} UTC; fired at ${moment(fired_at)}`],
     ['Passing', threshold !== undefined && `no worse than ${threshold.toLocaleString('en-US')}`],
     ['Since the onset', rateWithInterval(alert.since_onset)],

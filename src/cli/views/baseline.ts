@@ -1,5 +1,5 @@
 import type { SpanReport } from '../../baseline/describe.ts';
-import { count, counted, lapse, moment, percent } from '../../domain/format.ts';
+import { counted, lapse, moment, percent } from '../../domain/format.ts';
 import { sliceName } from '../../domain/labels.ts';
 import { HOUR } from '../../domain/time.ts';
 import { bullets, page, printable, section, table } from '../terminal.ts';

@@ -30,12 +30,13 @@ export function countsLine({ received, ...fates }: Counts): string {
 
 export function alertTable(alerts: AlertSummary[]): string {
   return table(
-    ['ID', 'STATE', 'GRADER', 'SLICE', 'ONSET (UTC)', 'FIRED', 'PASS RATE THEN [95%]', 'BASELINE'],
+    ['ID', 'STATE', 'GRADER', 'SLICE', 'CAUSE', 'ONSET (UTC)', 'FIRED', 'PASS RATE THEN [95%]', 'BASELINE'],
     alerts.map((alert) => [
       alert.id,
       { text: alert.state, colour: alert.state === 'open' ? 'red' : undefined },
       measureName(alert),
       sliceName(alert.slice),
+      alert.cause,
       moment(alert.onset),
       moment(alert.fired_at),
       rateWithInterval(alert.live),

@@ -1,0 +1,20 @@
+import type { Call } from '../judge/judge.ts';
+import type { Monitor } from './monitor.ts';
+
+const MAX_MODEL_NAME = 100;
+
+/** Books calls to the judge, within a transaction. `minute` is the judged record's, if the verdict is kept. */
+export function noteJudgeCalls({ store, clock, masker }: Monitor, calls: readonly Call[] = [], minute?: number): void {
+  const { ledger, judgeLog } = store;
+  for (const { model, reportedModel, outcome, inputTokens, outputTokens, cost } of calls) {
+    ledger.add('judge_calls', 1, model);
+    ledger.add('judge_failed_calls', Number(outcome === 'error'), model);
+    ledger.add('judge_input_tokens', inputTokens, model);
+    ledger.add('judge_output_tokens', outputTokens, model);
+    ledger.add('judge_cost', cost, model);
+    const wasAnswered = outcome === 'ok' || inputTokens > 0;
+    judgeLog.use(clock(), { calls: Number(wasAnswered), tokens: inputTokens + outputTokens, cost });
+    if (reportedModel && outcome === 'ok')
+      judgeLog.noteModel(model, masker.text(reportedModel.slice(0, MAX_MODEL_NAME)), clock(), minute);
+  }
+}
