@@ -13,6 +13,7 @@ const LAYERS = [
   ['gate'],
   ['pipeline'],
   ['store'],
+  ['golden'],
   ['config'],
   ['triage'],
   ['graders', 'drift'],

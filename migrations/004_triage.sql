@@ -14,3 +14,18 @@ CREATE TABLE candidates (
   reason       TEXT NOT NULL,
   UNIQUE (grader, fault, slice)
 ) STRICT;
+
+CREATE TABLE golden_cases (
+  id              TEXT PRIMARY KEY,
+  request_id      TEXT NOT NULL,
+  conversation_id TEXT,
+  subject_hash    TEXT,
+  body            TEXT NOT NULL
+) STRICT;
+
+CREATE TABLE case_exports (
+  case_id TEXT NOT NULL,
+  path    TEXT NOT NULL,
+  hash    TEXT NOT NULL,
+  PRIMARY KEY (case_id, path)
+) STRICT, WITHOUT ROWID;

@@ -37,6 +37,7 @@ function anchored(config: Config, folder: string): Config {
   for (const grader of Object.values(config.graders))
     if (grader.type === 'module') grader.file = resolve(folder, grader.file);
   config.database = resolve(folder, config.database);
+  config.gate.cases = resolve(folder, config.gate.cases);
   return config;
 }
 

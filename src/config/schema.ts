@@ -7,6 +7,7 @@ import { graderSettings } from '../graders/settings.ts';
 import { judgeSettings } from '../judge/settings.ts';
 import { maskSettings } from '../mask/settings.ts';
 import { recordSettings } from '../record/settings.ts';
+import { gateSettings } from './gate.ts';
 import { kafkaSettings } from './kafka.ts';
 
 export const ROLES = ['ingest', 'read', 'triage', 'approve'] as const;
@@ -53,6 +54,7 @@ const sections = z.strictObject({
     .record(name, graderSettings)
     .refine((graders) => Object.keys(graders).length > 0, 'nothing would be graded. Add a grader'),
   judge: judgeSettings.optional(),
+  gate: gateSettings.prefault({}),
 });
 
 export type Config = z.output<typeof sections>;

@@ -75,7 +75,7 @@ export class Examiner {
   }
 
   /** A judge or a user's module may write anything, so evidence passes the masker like any other text. */
-  verdictOf({ name, fingerprint }: Grader, finding: Finding): Verdict {
+  verdictOf({ name, fingerprint }: Pick<Grader, 'name' | 'fingerprint'>, finding: Finding): Verdict {
     const { outcome, value, transient } = finding;
     const reason = this.evidence(finding.reason) ?? '';
     const [quote, fault] = [this.evidence(finding.quote), this.evidence(finding.fault)];

@@ -6,6 +6,7 @@ import { Candidates } from './candidates.ts';
 import { Cells } from './cells.ts';
 import { Database } from './database.ts';
 import { Feedback } from './feedback.ts';
+import { GoldenCases } from './golden-cases.ts';
 import { Instruments } from './instruments.ts';
 import { Interactions } from './interactions.ts';
 import { JudgeLog } from './judge-log.ts';
@@ -27,6 +28,7 @@ export class Store {
   readonly buckets: Buckets;
   readonly candidates: Candidates;
   readonly cells: Cells;
+  readonly goldenCases: GoldenCases;
   readonly instruments: Instruments;
   readonly interactions: Interactions;
   readonly judgeLog: JudgeLog;
@@ -50,6 +52,7 @@ export class Store {
     this.baselines = new Baselines(db);
     this.buckets = new Buckets(db, this.cells);
     this.candidates = new Candidates(db);
+    this.goldenCases = new GoldenCases(db);
     this.instruments = new Instruments(db);
     this.interactions = new Interactions(db, this.ledger);
     this.judgeLog = new JudgeLog(db);

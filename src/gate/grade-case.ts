@@ -1,0 +1,95 @@
+import type { Config } from '../config/schema.ts';
+import type { Interaction, ToolCall } from '../domain/interaction.ts';
+import { isObject, type Json, parsePath, textOf, valueAt } from '../domain/json.ts';
+import type { Clock } from '../domain/time.ts';
+import { type Finding, fail, pass, ungraded, type Verdict } from '../domain/verdict.ts';
+import { expectationOf, type GoldenCase, labelsOf } from '../golden/case.ts';
+import { firstBreach } from '../graders/expectation.ts';
+import { phraseFinder } from '../graders/phrases.ts';
+import { asides, proseOf, shown } from '../graders/wording.ts';
+import type { Call } from '../judge/judge.ts';
+import { createToolkit, type Toolkit } from '../pipeline/toolkit.ts';
+import { turnsOf } from '../record/decode.ts';
+
+/** Code verdicts and the judge's are kept apart, and never blended. */
+export interface CaseGrades {
+  /** The case's own `expect` and `forbidden`, and every configured code grader. */
+  code: Verdict[];
+  judge: Verdict[];
+  calls: Call[];
+  /** The answer as the graders saw it. */
+  output: string;
+}
+
+/** A case's history is fixed, so only the one new reply can be the candidate's fault, whatever the config's unit. */
+export function caseToolkit(config: Config, clock: Clock): Toolkit {
+  return createToolkit({ ...config, unit: 'turn' }, clock);
+}
+
+/** The share of the judge's questions that passed. Undefined if it passed or failed none. */
+export function judgeScore(verdicts: readonly Verdict[]): number | undefined {
+  const votes = verdicts.filter(({ outcome }) => outcome === 'pass' || outcome === 'fail');
+  return votes.length > 0 ? votes.filter(({ outcome }) => outcome === 'pass').length / votes.length : undefined;
+}
+
+/** An agent under test may not log what its tools handed back. Graders need it, and the case has it. */
+function withRecordedResults(golden: GoldenCase, answer: Interaction): Pick<Interaction, 'tool_calls' | 'context'> {
+  const unused = [...golden.tool_results];
+  const tool_calls = answer.tool_calls.map((call): ToolCall => {
+    const at = unused.findIndex((recorded) => isObject(recorded) && recorded.name === call.name);
+    const [recorded] = at < 0 ? [] : unused.splice(at, 1);
+    return call.result === undefined && isObject(recorded) ? { ...call, result: recorded.result as Json } : call;
+  });
+  const evidence = tool_calls.length > 0 ? [] : unused.map((recorded) => ({ text: textOf(recorded) }));
+  return { tool_calls, context: [...answer.context, ...evidence] };
+}
+
+/** The question, the history, the slice and the reference are the case's. Nothing that the agent sends can change them. */
+function interactionOf(golden: GoldenCase, answer: Interaction, config: Config): Interaction {
+  const history = turnsOf(golden.history);
+  const { system = answer.system, turns } = 'invalid' in history ? { turns: [] } : history;
+  const own = {
+    input: golden.query,
+    earlier_turns: turns,
+    slices: labelsOf(golden, config),
+    reference: golden.reference,
+  };
+  return { ...answer, ...withRecordedResults(golden, answer), ...own, system };
+}
+
+/** These read the answer before it is masked, or an expected or forbidden e-mail address could never be seen. */
+function* ownFindings(golden: GoldenCase, interaction: Interaction, { policy }: Config): Generator<[string, Finding]> {
+  const root = interaction.output;
+  for (const [path, wanted] of Object.entries(golden.expect)) {
+    const breach = firstBreach(valueAt(root, parsePath(path)), expectationOf(wanted), { policy, root });
+    const reason = `${path} ${breach?.complaint}`;
+    yield [`expect ${path}`, !breach ? pass() : breach.rule === 'unresolved' ? ungraded(reason) : fail(reason)];
+  }
+  if (golden.forbidden.length === 0) return;
+  const { quote } =
+    [proseOf(root), ...asides(interaction, 'turn')].map(phraseFinder(golden.forbidden)).find(Boolean) ?? {};
+  yield ['forbidden', quote === undefined ? pass() : fail(`the reply says ${shown(quote)}`, { quote })];
+}
+
+/** Grades one answer to a case, with the same graders and policy as production. */
+export async function gradeCase(
+  { config, masker, graders, examiner }: Toolkit,
+  golden: GoldenCase,
+  answer: Interaction,
+  { withJudge, signal }: { withJudge: boolean; signal?: AbortSignal },
+): Promise<CaseGrades> {
+  const interaction = interactionOf(golden, answer, config);
+  const own = [...ownFindings(golden, interaction, config)].map(([name, finding]) =>
+    examiner.verdictOf({ name, fingerprint: 'case' }, finding),
+  );
+  const { masked } = masker.interaction(interaction);
+  const chosen = graders.filter(({ kind }) => withJudge || kind === 'code');
+  const { verdicts, ruling } = await examiner.examine(masked, chosen, signal);
+  const byKind = (kind: string): Verdict[] => verdicts.filter((_verdict, at) => chosen[at]?.kind === kind);
+  return {
+    code: [...own, ...byKind('code')],
+    judge: byKind('judge'),
+    calls: ruling?.calls ?? [],
+    output: textOf(masked.output),
+  };
+}

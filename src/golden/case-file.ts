@@ -1,0 +1,29 @@
+import { createHash } from 'node:crypto';
+import { stringify } from 'yaml';
+import { isObject } from '../domain/json.ts';
+import { caseSchema, type GoldenCase } from './case.ts';
+
+const isEmpty = (value: unknown): boolean =>
+  value === undefined || ((Array.isArray(value) || isObject(value)) && Object.keys(value).length === 0);
+
+/** The same case always gives the same bytes, so that a diff shows only what a person changed. */
+export function caseText(golden: GoldenCase): string {
+  const keys = Object.keys(caseSchema.shape) as (keyof GoldenCase)[];
+  const written = keys.filter((key) => !isEmpty(golden[key]) && !(key === 'status' && golden.status === 'accepted'));
+  // Quoted for readers of YAML 1.1 too, to whom a bare `no` is false.
+  return stringify(Object.fromEntries(written.map((key) => [key, golden[key]])), {
+    lineWidth: 0,
+    aliasDuplicateObjects: false,
+    compat: 'yaml-1.1',
+  });
+}
+
+/** An id that could leave the folder, or meet another on a file system that ignores case, gets a hash as well. */
+export function caseFileName(id: string): string {
+  const safe = id
+    .toLowerCase()
+    .replace(/[^\p{L}\p{N}_-]+/gu, '_')
+    .slice(0, 80)
+    .toWellFormed();
+  return safe === id ? `${id}.yaml` : `${safe}-${createHash('sha256').update(id).digest('hex').slice(0, 8)}.yaml`;
+}
