@@ -35,7 +35,7 @@ function anchored(config: Config, folder: string): Config {
   // Two monitors in one group would each be given half of a topic.
   if (config.kafka) config.kafka.group ||= `shadoweval-${config.service}`;
   for (const grader of Object.values(config.graders))
-    if (grader.type === 'module') grader.file = resolve(folder, grader.file);
+    if ('file' in grader && grader.file) grader.file = resolve(folder, grader.file);
   config.database = resolve(folder, config.database);
   config.gate.cases = resolve(folder, config.gate.cases);
   return config;

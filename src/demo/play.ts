@@ -28,6 +28,8 @@ graders:
   no_promises:   { type: forbidden, phrases: [guaranteed, гарантир*] }
   cites_source:  { type: regex, pattern: '\\[kb-\\d+\\]', when: { intent: refund } }
   tools_work:    { type: tool, no_errors: true }
+  amounts:       { type: grounded_amounts }
+  asked_first:   { type: tool, requires_confirmation: [transfer_money], risk: critical }
   corrected:     { type: metric, metric: manually_corrected, worse: higher }
   latency:       { type: metric, metric: latency_ms, worse: higher }
 `;

@@ -4,11 +4,18 @@ import { handlingSettings } from './common-settings.ts';
 import { policyReferences, policyValue } from './expectation.ts';
 import type { Check, Grader, Ground } from './grader.ts';
 import type { GraderSettings } from './settings.ts';
+import { citationsCheck } from './types/citations.ts';
 import { fieldCheck } from './types/field.ts';
 import { forbiddenCheck } from './types/forbidden.ts';
+import { groundedAmountsCheck } from './types/grounded-amounts.ts';
+import { groundedIdsCheck } from './types/grounded-ids.ts';
+import { languageCheck } from './types/language.ts';
 import { metricCheck } from './types/metric.ts';
 import { moduleCheck } from './types/module.ts';
+import { piiCheck } from './types/pii.ts';
+import { refusalCheck } from './types/refusal.ts';
 import { regexCheck } from './types/regex.ts';
+import { schemaCheck } from './types/schema.ts';
 import { toolCheck } from './types/tool.ts';
 
 /** What shapes a verdict, or the vote that it casts, from outside the grader's own settings. */
@@ -32,6 +39,20 @@ function checkFor(settings: Exclude<GraderSettings, { type: 'judge' }>, ground: 
       return moduleCheck(settings, ground);
     case 'tool':
       return toolCheck(settings, ground);
+    case 'grounded_amounts':
+      return groundedAmountsCheck(settings, ground);
+    case 'grounded_ids':
+      return groundedIdsCheck(settings, ground);
+    case 'schema':
+      return schemaCheck(settings, ground);
+    case 'citations':
+      return citationsCheck(settings, ground);
+    case 'language':
+      return languageCheck(settings, ground);
+    case 'refusal':
+      return refusalCheck(settings, ground);
+    case 'pii':
+      return piiCheck(settings, ground);
   }
 }
 

@@ -1,10 +1,17 @@
 import { z } from 'zod';
+import { citationsSettings } from './types/citations.ts';
 import { fieldSettings } from './types/field.ts';
 import { forbiddenSettings } from './types/forbidden.ts';
+import { groundedAmountsSettings } from './types/grounded-amounts.ts';
+import { groundedIdsSettings } from './types/grounded-ids.ts';
 import { judgeGraderSettings } from './types/judge.ts';
+import { languageSettings } from './types/language.ts';
 import { metricSettings } from './types/metric.ts';
 import { moduleSettings } from './types/module.ts';
+import { piiSettings } from './types/pii.ts';
+import { refusalSettings } from './types/refusal.ts';
 import { regexSettings } from './types/regex.ts';
+import { schemaSettings } from './types/schema.ts';
 import { toolSettings } from './types/tool.ts';
 
 export const graderSettings = z
@@ -14,6 +21,13 @@ export const graderSettings = z
     fieldSettings,
     metricSettings,
     toolSettings,
+    groundedAmountsSettings,
+    groundedIdsSettings,
+    schemaSettings,
+    citationsSettings,
+    languageSettings,
+    refusalSettings,
+    piiSettings,
     moduleSettings,
     judgeGraderSettings,
   ])

@@ -1,4 +1,4 @@
-import { gradedTurns, type Interaction, type Unit } from '../domain/interaction.ts';
+import { gradedTurns, type Interaction, type Turn, type Unit } from '../domain/interaction.ts';
 import { isObject, type Json, structureOf } from '../domain/json.ts';
 
 /** The words in a value. In JSON text a line break is `\n`, whose `n` would stick to the next word. */
@@ -23,4 +23,14 @@ export function shown(value: unknown, limit = 80): string {
 /** For searching: without regard to case, or to the dots on ё. */
 export function foldText(text: string): string {
   return text.toLowerCase().replaceAll('ё', 'е');
+}
+
+/** Everything that the user was told in a turn, in order. */
+export function saidIn(turn: Turn): string[] {
+  return [...turn.tool_calls.flatMap((call) => call.said ?? []), proseOf(turn.output)];
+}
+
+/** Native `\b` knows only ASCII. The source is ours, never a user's, and is matched against folded text. */
+export function wholeWords(source: string, flags = ''): RegExp {
+  return new RegExp(`(?<![a-zа-я\\d])(?:${source})(?![a-zа-я\\d])`, flags);
 }

@@ -1,12 +1,11 @@
-import RandExp from 'randexp';
 import { z } from 'zod';
 import { gradedReplies } from '../../domain/interaction.ts';
 import { textOf } from '../../domain/json.ts';
 import { type Finding, fail, pass } from '../../domain/verdict.ts';
 import { compilePattern, userPattern } from '../../mask/pattern.ts';
-import { seededRandom } from '../../stats/random.ts';
 import { commonSettings } from '../common-settings.ts';
 import type { Check, Ground } from '../grader.ts';
+import { textsLike } from '../texts-like.ts';
 import { asides, shown } from '../wording.ts';
 
 export const regexSettings = z.strictObject({
@@ -18,19 +17,6 @@ export const regexSettings = z.strictObject({
 });
 
 const PLAIN_REPLIES = ['An ordinary reply.', '', '0', '?', 'Обычный ответ. '.repeat(1000)];
-
-/** Texts made to match. The generator reads JavaScript's syntax, so for a pattern in RE2's own it may give none. */
-function textsLike(source: string): string[] {
-  try {
-    const generator = new RandExp(source.replace(/^\(\?[ims]+\)/, ''));
-    const random = seededRandom(1);
-    generator.max = 2;
-    generator.randInt = (low, high) => low + Math.floor(random() * (high - low + 1));
-    return Array.from({ length: 50 }, () => generator.gen());
-  } catch {
-    return [];
-  }
-}
 
 export function regexCheck(settings: z.output<typeof regexSettings>, { unit }: Ground): Check {
   const pattern = compilePattern(settings.pattern, { ignoreCase: settings.ignore_case });
