@@ -5,9 +5,10 @@ import { http } from './groups/http.ts';
 import { kafka } from './groups/kafka.ts';
 import { mask } from './groups/mask.ts';
 import { replay } from './groups/replay.ts';
+import { watch } from './groups/watch.ts';
 import type { Group } from './support/group.ts';
 
-const GROUPS: Record<string, Group> = { replay, http, kafka, mask };
+const GROUPS: Record<string, Group> = { replay, http, kafka, mask, watch };
 
 const named = process.argv.slice(2);
 const unknown = named.find((name) => !Object.hasOwn(GROUPS, name));

@@ -29,7 +29,7 @@ export function withServer<T>(settings: object, use: (url: string) => Promise<T>
   });
 }
 
-async function until(what: string, isDone: () => Promise<boolean>): Promise<void> {
+export async function until(what: string, isDone: () => Promise<boolean>): Promise<void> {
   const deadline = Date.now() + 300_000;
   while (!(await isDone())) {
     if (Date.now() > deadline) throw new Error(`Gave up waiting for ${what}.`);

@@ -1,0 +1,109 @@
+import { existsSync, readFileSync } from 'node:fs';
+import { loadConfig } from '../../dist/config/load.js';
+import type { Monitor } from '../../dist/pipeline/monitor.js';
+import { openMonitor } from '../../dist/pipeline/open.js';
+import { Watch } from '../../dist/pipeline/watch.js';
+import { serve } from '../../test/support/cli.ts';
+import { type Group, median, type Row } from '../support/group.ts';
+import { History } from '../support/history.ts';
+import { until, withConfig } from '../support/product.ts';
+
+const GRADERS = 10;
+const SLICE_VALUES = [30, 500];
+const STARTS = 3;
+/** Enough to take in one of the sweeps that test every series. */
+const STEPS = 300;
+
+/** In milliseconds. */
+type Timing = { wall: number; cpu: number };
+type Timings = Record<string, Timing[]>;
+
+/** Only Linux tells another process's time, and in hundredths of a second. */
+function cpuOf(pid: number | undefined): number {
+  const path = `/proc/${pid}/stat`;
+  if (!existsSync(path)) return Number.NaN;
+  const [user, system] = readFileSync(path, 'utf8').split(') ')[1]?.split(' ').slice(11) ?? [];
+  return (Number(user) + Number(system)) * 10;
+}
+
+async function starts({ store }: Monitor, config: string): Promise<Timings> {
+  const ready: Timing[] = [];
+  const watched: Timing[] = [];
+  for (let round = 0; round < STARTS; round++) {
+    const began = Date.now();
+    const server = await serve(config);
+    const timing = (): Timing => ({ wall: Date.now() - began, cpu: cpuOf(server.pid) });
+    try {
+      await until('/readyz', async () => (await fetch(`${server.url}/readyz`)).ok);
+      ready.push(timing());
+      await until('a watch pass', async () => (store.ledger.fact('watched_at') ?? 0) >= began);
+      watched.push(timing());
+    } finally {
+      await server.stop();
+    }
+  }
+  return { 'serve, to /readyz': ready, 'serve, to its first pass': watched };
+}
+
+async function steps(monitor: Monitor, history: History): Promise<Timings> {
+  const watch = new Watch(monitor);
+  const pass = async (): Promise<Timing> => {
+    const [began, used] = [performance.now(), process.cpuUsage()];
+    await watch.pass(() => history.minute);
+    const { user, system } = process.cpuUsage(used);
+    return { wall: performance.now() - began, cpu: (user + system) / 1000 };
+  };
+  await pass();
+  const timings: Timing[] = [];
+  for (let step = 0; step < STEPS; step++) {
+    history.vote(1);
+    timings.push(await pass());
+  }
+  return { 'a step of one minute': timings };
+}
+
+/** A watch that fell behind, or compared nothing, would be fast for the wrong reason. */
+function comparedSeries({ store }: Monitor, history: History, atLeast: number): number {
+  const readings = history.measures.flatMap(({ id }) => {
+    const snapshot = store.measures.snapshot(id);
+    return snapshot?.minute === history.minute ? snapshot.readings : [];
+  });
+  const compared = readings.filter(({ baseline, votes }) => baseline && votes > 0).length;
+  if (compared < atLeast) throw new Error(`Only ${compared} of ${atLeast} series were watched to the last minute.`);
+  return compared;
+}
+
+function summary(times: number[]): string {
+  return `${median(times).toFixed(0)} (${Math.max(...times).toFixed(0)})`;
+}
+
+async function measure(config: string, sliceValues: number): Promise<Row[]> {
+  const monitor = openMonitor(loadConfig(config));
+  try {
+    const history = new History(monitor, sliceValues);
+    const timings = { ...(await starts(monitor, config)), ...(await steps(monitor, history)) };
+    const series = comparedSeries(monitor, history, GRADERS * sliceValues);
+    return Object.entries(timings).map(([what, rounds]) => ({
+      SERIES: String(series),
+      WHAT: what,
+      WALL: summary(rounds.map(({ wall }) => wall)),
+      CPU: summary(rounds.map(({ cpu }) => cpu)),
+    }));
+  } finally {
+    monitor.store.close();
+  }
+}
+
+export const watch: Group = {
+  about: 'on 45 days of buckets, in milliseconds: the median (and the slowest)',
+  async run() {
+    const grader = { type: 'forbidden', phrases: ['guaranteed'] };
+    const graders = Object.fromEntries(Array.from({ length: GRADERS }, (_none, at) => [`grader_${at}`, grader]));
+    const rows: Row[] = [];
+    for (const values of SLICE_VALUES) {
+      const settings = { graders, slices: ['intent'], independent: true, limits: { slice_values: values } };
+      rows.push(...(await withConfig(settings, (config) => measure(config, values))));
+    }
+    return rows;
+  },
+};
