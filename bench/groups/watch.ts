@@ -14,9 +14,12 @@ const STARTS = 3;
 /** Enough to take in one of the sweeps that test every series. */
 const STEPS = 300;
 
-/** In milliseconds. */
+// All times are in milliseconds.
+const START_TARGET = 2000;
+const STEP_TARGET = 50;
+
 type Timing = { wall: number; cpu: number };
-type Timings = Record<string, Timing[]>;
+type Timings = { what: string; target: number; rounds: Timing[] }[];
 
 /** Only Linux tells another process's time, and in hundredths of a second. */
 function cpuOf(pid: number | undefined): number {
@@ -42,7 +45,10 @@ async function starts({ store }: Monitor, config: string): Promise<Timings> {
       await server.stop();
     }
   }
-  return { 'serve, to /readyz': ready, 'serve, to its first pass': watched };
+  return [
+    { what: 'serve, to /readyz', target: START_TARGET, rounds: ready },
+    { what: 'serve, to its first pass', target: START_TARGET, rounds: watched },
+  ];
 }
 
 async function steps(monitor: Monitor, history: History): Promise<Timings> {
@@ -59,7 +65,7 @@ async function steps(monitor: Monitor, history: History): Promise<Timings> {
     history.vote(1);
     timings.push(await pass());
   }
-  return { 'a step of one minute': timings };
+  return [{ what: 'a step of one minute', target: STEP_TARGET, rounds: timings }];
 }
 
 /** A watch that fell behind, or compared nothing, would be fast for the wrong reason. */
@@ -81,13 +87,14 @@ async function measure(config: string, sliceValues: number): Promise<Row[]> {
   const monitor = openMonitor(loadConfig(config));
   try {
     const history = new History(monitor, sliceValues);
-    const timings = { ...(await starts(monitor, config)), ...(await steps(monitor, history)) };
+    const timings = [...(await starts(monitor, config)), ...(await steps(monitor, history))];
     const series = comparedSeries(monitor, history, GRADERS * sliceValues);
-    return Object.entries(timings).map(([what, rounds]) => ({
+    return timings.map(({ what, target, rounds }) => ({
       SERIES: String(series),
       WHAT: what,
       WALL: summary(rounds.map(({ wall }) => wall)),
       CPU: summary(rounds.map(({ cpu }) => cpu)),
+      'OVER TARGET': `${rounds.filter(({ wall }) => wall >= target).length} of ${rounds.length}`,
     }));
   } finally {
     monitor.store.close();
