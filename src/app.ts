@@ -1,7 +1,7 @@
 import { messageOf, UsageError } from './domain/errors.ts';
 import { createAdmit } from './pipeline/admit.ts';
 import { Loops } from './pipeline/loops.ts';
-import type { Monitor } from './pipeline/monitor.ts';
+import { gradersStamp, type Monitor } from './pipeline/monitor.ts';
 import { ProcessLock } from './store/lock.ts';
 import { createServer } from './web/server.ts';
 
@@ -13,6 +13,8 @@ export interface App {
 
 /** How long open requests are given to finish once `stop` is called. */
 const GRACE_MS = 5000;
+/** A command that looks for a running `serve` holds its lock for an instant. */
+const PROBE_MS = 500;
 
 /** Starts the sidecar: the sources, the loops behind them, and the server. */
 export async function startApp(monitor: Monitor): Promise<App> {
@@ -32,8 +34,9 @@ export async function startApp(monitor: Monitor): Promise<App> {
   });
 
   const serving = new ProcessLock(store.path, 'serve');
-  if (!serving.acquire())
+  if (!serving.acquire(PROBE_MS))
     throw new UsageError(`${store.path}: another \`serve\` is using this database. Stop it first.`);
+  store.write(() => store.ledger.setFact('served_graders', gradersStamp(monitor)));
   // Loaded only when it is used, as kafkajs is slow to load and holds on to memory.
   const kafkaModule = config.kafka && (await import('./ingest/kafka/source.ts'));
   const kafka = config.kafka && kafkaModule?.startKafkaSource({ settings: config.kafka, admit, log, clock });

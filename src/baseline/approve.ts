@@ -20,6 +20,11 @@ export interface Proposal extends Span, Signature {
 /** Refuses a span with nothing in it, and ends one that reaches into the future now, or nothing would be watched. */
 export function usableSpan({ store, clock }: Monitor, span: Span): Span {
   if (span.from >= span.to) throw new UsageError('The range is empty: --from must be at least a minute before --to.');
+  if (span.excluded.some(({ from, to }) => to <= span.from || from >= span.to)) {
+    throw new UsageError(
+      '--exclude: a range lies wholly outside --from and --to, and would leave nothing out. Check its dates.',
+    );
+  }
   const extent = store.interactions.extent();
   const isLive = (extent?.to ?? 0) <= minuteOf(clock() + CLOCK_SKEW) + 1;
   const to = isLive ? Math.min(span.to, minuteOf(clock()) + 1) : span.to;

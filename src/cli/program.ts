@@ -1,6 +1,7 @@
 import { createRequire } from 'node:module';
 import { Command } from 'commander';
 import { attributed, collect, command, signed, wholeNumber } from './arguments.ts';
+import { addCases } from './definitions/cases.ts';
 
 const { version } = createRequire(import.meta.url)('../../package.json') as { version: string };
 
@@ -68,12 +69,6 @@ function addInvestigation(program: Command): void {
     'list approvals, resets and decisions, newest first',
     async () => (await import('./commands/audit.ts')).list,
   ).option('--limit <count>', 'at most so many', wholeNumber, 100);
-}
-
-function addCases(program: Command): void {
-  const group = program.command('cases').description('triage confirmed failures');
-  const load = () => import('./commands/cases.ts');
-  command(group, 'list', 'list the confirmed failures, grouped, critical ones first', async () => (await load()).list);
 }
 
 export function createProgram(): Command {

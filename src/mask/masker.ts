@@ -17,7 +17,8 @@ export interface Masker {
   /** `found` counts, by kind, the distinct values that the producer failed to mask. */
   interaction(raw: Interaction): { masked: Masked<Interaction>; found: Record<string, number> };
   text(text: string): Masked<string>;
-  json(value: Json): Masked<Json>;
+  /** Any plain data. Keys that are undefined are dropped. */
+  json<T>(value: T): Masked<T>;
   /** The personal values in a plain text, in order. */
   find(text: string): Omit<Span, 'spelling'>[];
   /** What a fingerprint must cover. */
@@ -33,7 +34,7 @@ export function createMasker(settings: MaskSettings): Masker {
       return { masked, found: Object.fromEntries(masking.found) };
     },
     text: (text) => new Masking(finder).value(text)() as Masked<string>,
-    json: (value) => new Masking(finder).value(value)() as Masked<Json>,
+    json: <T>(value: T) => new Masking(finder).value(JSON.parse(JSON.stringify(value)))() as Masked<T>,
     find(text) {
       const known = new KnownValues();
       finder.learn(text, NO_FIELD, false, known);

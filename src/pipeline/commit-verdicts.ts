@@ -1,17 +1,17 @@
 import { HOUR, MINUTE } from '../domain/time.ts';
 import type { Verdict } from '../domain/verdict.ts';
 import type { Ruling } from '../judge/judge.ts';
-import { type Entry, isKept } from '../store/interactions.ts';
+import { isKept, type Stored } from '../store/interactions.ts';
 import type { Job } from '../store/queue.ts';
-import { groupOf } from '../triage/grouping.ts';
 import { BallotBox } from './ballot-box.ts';
 import { noteJudgeCalls } from './judge-calls.ts';
 import type { Monitor } from './monitor.ts';
+import { queueForTriage } from './triage.ts';
 
 /** The jobs of one record at one stage, and what came of them. */
 export interface Result {
   /** Absent if the record was erased. */
-  entry?: Entry;
+  entry?: Stored;
   jobs: Job[];
   /** In the order of the jobs. For a confirmation, the second opinion. */
   verdicts: Verdict[];
@@ -29,17 +29,7 @@ function retryLater({ store, clock }: Monitor, job: Job): void {
   store.queue.add(job.grader, job.interactionId, job.stage === 'confirm' ? 'confirm' : 'again', dueAt, job.tries + 1);
 }
 
-function queueForTriage({ store, config }: Monitor, entry: Entry, failure: Verdict): void {
-  store.verdicts.setConfirmed(entry.id, store.instruments.idOf(failure), true);
-  store.candidates.add(groupOf(failure, store.cells.labels(entry.cellId), config.slices), {
-    risk: config.graders[failure.grader]?.risk ?? 'normal',
-    minute: entry.minute,
-    requestId: entry.requestId,
-    reason: failure.reason,
-  });
-}
-
-function noteFailure(monitor: Monitor, entry: Entry, failure: Verdict): void {
+function noteFailure(monitor: Monitor, entry: Stored, failure: Verdict): void {
   const settings = monitor.config.graders[failure.grader];
   if (settings?.risk === 'critical') monitor.store.ledger.add('critical_failures', 1, failure.grader);
   if (settings?.type === 'judge' || settings?.second_opinion)
@@ -48,7 +38,7 @@ function noteFailure(monitor: Monitor, entry: Entry, failure: Verdict): void {
 }
 
 /** Confirmation decides only what is queued. The first verdict, and its vote, stand either way. */
-function noteSecondOpinion(monitor: Monitor, entry: Entry, opinion: Verdict): void {
+function noteSecondOpinion(monitor: Monitor, entry: Stored, opinion: Verdict): void {
   const { verdicts, instruments } = monitor.store;
   const failure = verdicts
     .of(entry.id)

@@ -13,3 +13,11 @@ export interface Monitor extends Toolkit {
 export function instrumentOf({ name, fingerprint }: Grader): InstrumentName {
   return { grader: name, fingerprint };
 }
+
+/** The same for two processes exactly when they grade alike. */
+export function gradersStamp({ graders }: Toolkit): string {
+  return graders
+    .map(({ name, fingerprint }) => `${name}:${fingerprint}`)
+    .sort()
+    .join();
+}

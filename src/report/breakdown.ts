@@ -65,7 +65,7 @@ export function contributions(sides: Sides): Contribution[] {
       live: passRateOf(sum(cells)),
       baseline: passRateOf(sum(isVersionKey(name) ? sides.baseline : (baseline.get(name)?.cells ?? []))),
       excess_failures: excessOf(cells),
-      share_of_excess: excessOf(cells) / excess,
+      share_of_excess: Math.min(1, excessOf(cells) / excess),
       share_of_votes: sum(cells).n / votes,
     }))
     .filter((each) => each.excess_failures > 0 && each.share_of_votes < 1 - 1e-9)

@@ -18,12 +18,15 @@ export function readFilter(given: FilterText, clock: Clock): Filter {
     if (!label) throw new UsageError(`--slice: write key=value, such as intent=refund or ${versionKey('model')}=mid.`);
     return label;
   });
+  const from = given.from ? minuteNamed(given.from, '--from', clock) : undefined;
+  const to = given.to ? minuteNamed(given.to, '--to', clock) : undefined;
+  if ((from ?? 0) >= (to ?? Infinity)) throw new UsageError('The range is empty: --from must be before --to.');
   return {
     grader: given.grader || undefined,
     outcome,
     labels: Object.fromEntries(labels),
-    from: given.from ? minuteNamed(given.from, '--from', clock) : undefined,
-    to: given.to ? minuteNamed(given.to, '--to', clock) : undefined,
+    from,
+    to,
     conversationId: given.conversation || undefined,
     text: given.text,
   };

@@ -18,7 +18,7 @@ const BLIND: Partial<Record<SeriesState, string>> = {
 const unknown = (why: string): Headline => ({ answer: 'unknown', text: `cannot tell yet. ${why}` });
 
 /** Is the agent worse than the approved release? The answer is "no" only if every grader was able to say so. */
-export function headlineOf({ counts, baseline, series, alerts, judges }: Status): Headline {
+export function headlineOf({ counts, baseline, series, alerts, judges, notices }: Status): Headline {
   const open = alerts.filter(({ state }) => state === 'open');
   const moved = judges.filter(({ moves }) => moves.length > 0).map(({ grader }) => grader);
   if (open.length > 0 && open.every(({ cause }) => cause === 'judge')) {
@@ -33,6 +33,8 @@ export function headlineOf({ counts, baseline, series, alerts, judges }: Status)
   if (counts.graded + counts.pending === 0)
     return unknown('No record has been sampled: see the counts, or raise sample.rate.');
   if (!baseline) return unknown('There is no baseline: approve a good range with `baseline approve`.');
+  const restart = notices.find(({ kind }) => kind === 'restart_needed');
+  if (restart) return unknown(restart.message);
   const blind = series.filter(({ slice, state }) => sliceName(slice) === 'all' && state !== 'ok');
   if (blind.length > 0)
     return unknown(`${[...new Set(blind.map(({ grader, state }) => `${grader}: ${BLIND[state]}`))].join('; ')}.`);

@@ -102,7 +102,9 @@ export function findInteractions(monitor: Monitor, filter: Filter, limit: number
     interaction !== undefined &&
     unfiled.every(
       ([key, value]) =>
-        (isVersionKey(key) ? interaction.versions[versionName(key)] : interaction.slices[key]) === value,
+        (isVersionKey(key)
+          ? interaction.versions[versionName(key)]
+          : (interaction.slices[key] ?? interaction.versions[key])) === value,
     ) &&
     (folded === '' || mentions(interaction, folded));
 

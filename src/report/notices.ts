@@ -7,9 +7,10 @@ import { RESIDUE, sum } from '../drift/tally.ts';
 import { CROWDED_TURNS } from '../drift/vote.ts';
 import type { Grader } from '../graders/grader.ts';
 import { budgetSpent } from '../pipeline/budget.ts';
-import { instrumentOf, type Monitor } from '../pipeline/monitor.ts';
+import { gradersStamp, instrumentOf, type Monitor } from '../pipeline/monitor.ts';
 import { frozenFor } from '../pipeline/plans.ts';
 import { gradedUpTo } from '../pipeline/watermark.ts';
+import { ProcessLock } from '../store/lock.ts';
 import { mixShifts } from './breakdown.ts';
 import { judgeReport } from './judge.ts';
 import { isErroring } from './series.ts';
@@ -30,6 +31,7 @@ export interface Notice {
     | 'judge_moved'
     | 'judge_unproven'
     | 'budget_spent'
+    | 'restart_needed'
     | 'lag'
     | 'critical_failures'
     | 'invalid_records'
@@ -43,6 +45,8 @@ export const UNLINKED_ADVICE =
   'Each casts only a fraction of a vote, which costs much power. Send conversation ids, or set `independent: true` if every record stands alone.';
 
 const UNLINKED_LIMIT = 0.1;
+const RESTART_NEEDED =
+  'The running `serve` has other graders than this config. Restart it: until then the changed ones are not watched.';
 const LONG_LAG = 15 * MINUTE;
 const UNCOVERED_LIMIT = 0.1;
 const MANY_SKIPS = 100;
@@ -136,6 +140,13 @@ function* judgeNotices(monitor: Monitor): Generator<Notice> {
   }
 }
 
+function* restartNotices(monitor: Monitor): Generator<Notice> {
+  const served = monitor.store.ledger.fact('served_graders');
+  if (served === undefined || served === gradersStamp(monitor) || new ProcessLock(monitor.store.path, 'serve').isFree())
+    return;
+  yield { kind: 'restart_needed', message: RESTART_NEEDED };
+}
+
 function* intakeNotices({ store: { ledger }, clock, config }: Monitor): Generator<Notice> {
   const { graded, pending } = ledger.counts();
   const unlinked = ledger.total('unlinked') / (graded + pending);
@@ -188,6 +199,7 @@ function warningNotice({ id, grader, slice, onset }: Alert): Notice {
 
 export function noticesOf(monitor: Monitor, openWarnings: Alert[]): Notice[] {
   return [
+    ...restartNotices(monitor),
     ...openWarnings.map(warningNotice),
     ...monitor.graders.flatMap((grader) =>
       [...graderNotices(monitor, grader)].map((notice) => ({ ...notice, grader: grader.name })),

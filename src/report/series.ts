@@ -1,14 +1,16 @@
 import type { Alert } from '../domain/alert.ts';
 import type { Baseline } from '../domain/baseline.ts';
-import { type Labels, OTHER, parseLabel, sliceName } from '../domain/labels.ts';
+import { inSlice, type Labels, OTHER, parseLabel, sliceName } from '../domain/labels.ts';
 import { MIN_VOTES, QUANTILES, type Quantile, type SeriesState } from '../domain/series.ts';
 import { isoOfMinute } from '../domain/time.ts';
 import type { OutcomeCounts } from '../domain/verdict.ts';
 import { type PassRate, passRateOf } from '../drift/pass-rate.ts';
+import { sum } from '../drift/tally.ts';
 import type { Reading } from '../drift/watcher.ts';
 import type { Grader } from '../graders/grader.ts';
 import { instrumentOf, type Monitor } from '../pipeline/monitor.ts';
 import { frozenFor } from '../pipeline/plans.ts';
+import type { Measure } from '../store/measures.ts';
 import { noOutcomes } from '../store/verdicts.ts';
 import { type JudgeStanding, judgeStanding } from './judge-standing.ts';
 
@@ -46,6 +48,21 @@ function hasEnoughVotes(reading: Reading | undefined): boolean {
   return reading !== undefined && reading.votes >= MIN_VOTES && (reading.baseline?.n ?? 0) >= MIN_VOTES;
 }
 
+/** A reset says nothing of quality. Its series has forgotten its votes, and must gather enough again. */
+function justReset({ store }: Monitor, grader: string, measure: Measure | undefined): Set<string> {
+  const resets = measure
+    ? store.alerts.current(grader, measure.cutoff?.quantile).filter(({ closed }) => closed?.as === 'reset')
+    : [];
+  const thin = resets.filter(({ slice, closed }) => {
+    const since = store.buckets.sum(measure?.id ?? 0, {
+      from: (closed?.minute ?? 0) + 1,
+      to: (measure?.cursor ?? 0) + 1,
+    });
+    return sum(since.filter(({ labels }) => inSlice(labels, slice))).n < MIN_VOTES;
+  });
+  return new Set(thin.map(({ slice }) => sliceName(slice)));
+}
+
 function sliceNamed(name: string): Labels {
   const label = parseLabel(name);
   return label ? { [label[0]]: label[1] } : {};
@@ -69,7 +86,9 @@ export function seriesReports(monitor: Monitor, openPages: Alert[]): SeriesRepor
     const quantiles = numeric ? [...(failures > 0 ? [undefined] : []), ...QUANTILES] : [undefined];
 
     return quantiles.flatMap((quantile) => {
-      const snapshot = store.measures.snapshot(store.measures.find(instrumentId, quantile)?.id);
+      const measure = store.measures.find(instrumentId, quantile);
+      const snapshot = store.measures.snapshot(measure?.id);
+      const reset = justReset(monitor, grader.name, measure);
       const readings = new Map(snapshot?.readings.map((reading) => [sliceName(reading.slice), reading]));
       const pages = openPages.filter((alert) => alert.grader === grader.name && alert.quantile === quantile);
       const paging = new Set(pages.map(({ slice }) => sliceName(slice)));
@@ -82,7 +101,9 @@ export function seriesReports(monitor: Monitor, openPages: Alert[]): SeriesRepor
           grader: grader.name,
           slice: reading?.slice ?? sliceNamed(name),
           quantile,
-          state: paging.has(name) ? 'drifting' : (shared ?? (hasEnoughVotes(reading) ? 'ok' : 'insufficient_data')),
+          state: paging.has(name)
+            ? 'drifting'
+            : (shared ?? (hasEnoughVotes(reading) && !reset.has(name) ? 'ok' : 'insufficient_data')),
           judge,
           verdicts: totals.get(name)?.standing ?? noOutcomes(),
           live: live && reading ? { ...live, since: isoOfMinute(reading.recent.from) } : null,

@@ -1,50 +1,134 @@
-import type { Labels } from '../domain/labels.ts';
+import type { Interaction } from '../domain/interaction.ts';
+import { readMasked } from '../mask/stored.ts';
+import type { Candidate, Example } from '../triage/candidate.ts';
 import type { Group } from '../triage/grouping.ts';
 import type { Database } from './database.ts';
 
-export interface Candidate extends Group {
-  id: string;
-  risk: 'normal' | 'critical';
-  state: 'open';
-  count: number;
-  firstMinute: number;
-  lastMinute: number;
-  requestId: string;
-  reason: string;
-}
+type Row = Omit<Candidate, 'slice' | 'signature'> & { slice: string; signature: string };
+export type StoredExample = Example & { id: number };
 
-/** Confirmed failures, grouped, waiting for a person. */
+const CANDIDATES = `SELECT CAST(id AS TEXT) AS id, grader, fault, slice, signature, risk, state, reopened, count,
+  first_minute AS firstMinute, last_minute AS lastMinute FROM candidates c`;
+
+/** Confirmed failures, grouped, with a few examples each. */
 export class Candidates {
   constructor(private readonly db: Database) {}
 
-  add(group: Group, failure: Pick<Candidate, 'risk' | 'requestId' | 'reason'> & { minute: number }): void {
-    const key = [group.grader, group.fault, JSON.stringify(group.slice)];
-    const { risk, minute, requestId, reason } = failure;
-    // Not an upsert, which would use up an id on every repeat.
-    const { changes } = this.db.run(
-      `UPDATE candidates SET count = count + 1, risk = ?, first_minute = min(first_minute, ?), last_minute = max(last_minute, ?)
-       WHERE grader = ? AND fault = ? AND slice = ?`,
-      ...[risk, minute, minute, ...key],
-    );
-    if (changes > 0) return;
-    this.db.run(
-      `INSERT INTO candidates VALUES (NULL, ?, ?, ?, ?, 'open', 1, ?, ?, ?, ?)`,
-      ...key,
-      risk,
-      minute,
-      minute,
-      requestId,
-      reason,
+  byId(id: string): Candidate | undefined {
+    return this.where('c.id = ?', id)[0];
+  }
+
+  withFault({ grader, fault, slice }: Group): Candidate[] {
+    return this.where('grader = ? AND fault = ? AND slice = ?', grader, fault, JSON.stringify(slice));
+  }
+
+  /** Critical ones first, then those that came back, then the most frequent. */
+  list(state?: Candidate['state']): Candidate[] {
+    return this.where(
+      `state = coalesce(?, state) ORDER BY risk = 'critical' DESC, reopened > 0 DESC, count DESC, c.id`,
+      state,
     );
   }
 
-  /** Critical ones first, then the most frequent. */
-  list(): Candidate[] {
-    const rows = this.db.all<Omit<Candidate, 'slice'> & { slice: string }>(
-      `SELECT CAST(id AS TEXT) AS id, grader, fault, slice, risk, state, count, first_minute AS firstMinute,
-              last_minute AS lastMinute, request_id AS requestId, reason
-       FROM candidates ORDER BY risk = 'critical' DESC, count DESC, id`,
+  withExample(grader: string, requestId: string): string | undefined {
+    return this.where(
+      'grader = ? AND c.id IN (SELECT candidate_id FROM candidate_examples WHERE request_id = ?)',
+      grader,
+      requestId,
+    )[0]?.id;
+  }
+
+  countOf(grader: string): number {
+    return this.db.value<number>('SELECT count(*) FROM candidates WHERE grader = ?', grader) ?? 0;
+  }
+
+  create(group: Group, risk: Candidate['risk'], minute: number): Candidate {
+    const { lastInsertRowid } = this.db.run(
+      `INSERT INTO candidates VALUES (NULL, ?, ?, ?, ?, ?, 'open', 0, 0, ?, ?)`,
+      ...[
+        group.grader,
+        group.fault,
+        JSON.stringify(group.slice),
+        JSON.stringify(group.signature),
+        risk,
+        minute,
+        minute,
+      ],
     );
-    return rows.map((row) => ({ ...row, slice: JSON.parse(row.slice) as Labels }));
+    return {
+      ...group,
+      id: String(lastInsertRowid),
+      risk,
+      state: 'open',
+      reopened: 0,
+      count: 0,
+      firstMinute: minute,
+      lastMinute: minute,
+    };
+  }
+
+  count(id: string, risk: Candidate['risk'], minute: number, cellId: number): void {
+    this.db.run(
+      'UPDATE candidates SET count = count + 1, risk = ?, first_minute = min(first_minute, ?), last_minute = max(last_minute, ?) WHERE id = ?',
+      ...[risk, minute, minute, id],
+    );
+    this.db.run('INSERT INTO candidate_cells VALUES (?, ?, 1) ON CONFLICT DO UPDATE SET count = count + 1', id, cellId);
+  }
+
+  cells(id: string): { cellId: number; count: number }[] {
+    return this.db.all('SELECT cell_id AS cellId, count FROM candidate_cells WHERE candidate_id = ?', id);
+  }
+
+  setState(id: string, state: Candidate['state'], hasReturned = false): void {
+    this.db.run(
+      'UPDATE candidates SET state = ?, reopened = reopened + ? WHERE id = ?',
+      state,
+      Number(hasReturned),
+      id,
+    );
+  }
+
+  /** Newest first, without their text. */
+  exampleHeads(id: string): Omit<StoredExample, 'interaction'>[] {
+    const rows = this.db.all<Omit<StoredExample, 'interaction' | 'signature'> & { signature: string }>(
+      `SELECT id, request_id AS requestId, conversation_id AS conversationId, subject_hash AS subjectHash,
+              arrived_at AS arrivedAt, minute, signature, reason, quote
+       FROM candidate_examples WHERE candidate_id = ? ORDER BY minute DESC, id DESC`,
+      id,
+    );
+    return rows.map((row) => ({ ...row, signature: JSON.parse(row.signature) }));
+  }
+
+  examples(id: string): StoredExample[] {
+    return this.exampleHeads(id).flatMap((head) => {
+      const body = this.db.value<string>('SELECT body FROM candidate_examples WHERE id = ?', head.id);
+      return body === undefined ? [] : [{ ...head, interaction: readMasked<Interaction>(body) }];
+    });
+  }
+
+  addExample(id: string, example: Example, replacing?: number): void {
+    const { requestId, conversationId, subjectHash, arrivedAt, minute, signature, reason, quote, interaction } =
+      example;
+    this.db.run('DELETE FROM candidate_examples WHERE id = ?', replacing);
+    this.db.run(
+      'INSERT INTO candidate_examples VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)',
+      ...[
+        id,
+        requestId,
+        conversationId,
+        subjectHash,
+        arrivedAt,
+        minute,
+        JSON.stringify(signature),
+        reason,
+        quote,
+        JSON.stringify(interaction),
+      ],
+    );
+  }
+
+  private where(condition: string, ...parameters: (string | undefined)[]): Candidate[] {
+    const rows = this.db.all<Row>(`${CANDIDATES} WHERE ${condition}`, ...parameters);
+    return rows.map((row) => ({ ...row, slice: JSON.parse(row.slice), signature: JSON.parse(row.signature) }));
   }
 }

@@ -1,14 +1,8 @@
 import type { Masked } from '../domain/masked.ts';
 import type { GoldenCase } from '../golden/case.ts';
 import { readMasked } from '../mask/stored.ts';
+import type { Origin } from '../triage/candidate.ts';
 import type { Database } from './database.ts';
-
-/** Where a case's text came from, so that erasure can find it. */
-export interface Origin {
-  requestId: string;
-  conversationId: string | null;
-  subjectHash: string | null;
-}
 
 export interface ExportRecord {
   caseId: string;

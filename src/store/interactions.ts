@@ -11,6 +11,7 @@ export interface Entry {
   id: number;
   requestId: string;
   conversationId: string | null;
+  subjectHash: string | null;
   arrivedAt: number;
   minute: number;
   cellId: number;
@@ -26,7 +27,7 @@ export interface Stored extends Entry {
 }
 
 const ENTRY_COLUMNS = `i.id, i.request_id AS requestId, i.conversation_id AS conversationId,
-  i.arrived_at AS arrivedAt, i.minute, i.cell_id AS cellId, i.position, i.base_rate AS baseRate, i.unfinished`;
+  i.subject_hash AS subjectHash, i.arrived_at AS arrivedAt, i.minute, i.cell_id AS cellId, i.position, i.base_rate AS baseRate, i.unfinished`;
 
 const STORED = `SELECT ${ENTRY_COLUMNS}, t.stripped,
     iif(f.metrics IS NULL, t.body, json_patch(t.body, json_object('metrics', json(f.metrics)))) AS body
@@ -57,7 +58,7 @@ export class Interactions {
 
   insert(
     interaction: Masked<Interaction>,
-    entry: Omit<Entry, 'id' | 'requestId' | 'conversationId'>,
+    entry: Omit<Entry, 'id' | 'requestId' | 'conversationId' | 'subjectHash'>,
     subjectId?: string,
   ): number {
     const { lastInsertRowid } = this.db.run(
@@ -133,7 +134,7 @@ export class Interactions {
     );
   }
 
-  private subjectHash(subjectId: string): string {
+  subjectHash(subjectId: string): string {
     this.salt ??= this.ledger.fact('subject_salt');
     return createHmac('sha256', String(this.salt)).update(subjectId).digest('base64url').slice(0, 22);
   }

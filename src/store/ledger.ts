@@ -20,6 +20,8 @@ type Counter =
 
 interface Facts {
   subject_salt: string;
+  /** The graders and fingerprints of the last `serve` to start. */
+  served_graders: string;
   last_received_at: number;
   /** Raised by whatever makes the watch's running totals or open alerts out of date. */
   watch_epoch: number;

@@ -5,6 +5,7 @@ import { Buckets } from './buckets.ts';
 import { Candidates } from './candidates.ts';
 import { Cells } from './cells.ts';
 import { Database } from './database.ts';
+import { Decisions } from './decisions.ts';
 import { Feedback } from './feedback.ts';
 import { GoldenCases } from './golden-cases.ts';
 import { Instruments } from './instruments.ts';
@@ -28,6 +29,7 @@ export class Store {
   readonly buckets: Buckets;
   readonly candidates: Candidates;
   readonly cells: Cells;
+  readonly decisions: Decisions;
   readonly goldenCases: GoldenCases;
   readonly instruments: Instruments;
   readonly interactions: Interactions;
@@ -52,6 +54,7 @@ export class Store {
     this.baselines = new Baselines(db);
     this.buckets = new Buckets(db, this.cells);
     this.candidates = new Candidates(db);
+    this.decisions = new Decisions(db);
     this.goldenCases = new GoldenCases(db);
     this.instruments = new Instruments(db);
     this.interactions = new Interactions(db, this.ledger);

@@ -7,6 +7,8 @@ import { Refusal } from '../../src/domain/errors.ts';
 import { DAY, HOUR } from '../../src/domain/time.ts';
 import { createAdmit } from '../../src/pipeline/admit.ts';
 import { auditLog } from '../../src/report/audit.ts';
+import { testApp } from '../support/app.ts';
+import { cli } from '../support/cli.ts';
 import { dayMinute, deliveries, START, testMonitor, traffic } from '../support/monitor.ts';
 
 const SIGNED = { by: 'tester', reason: 'ask anna@example.com' };
@@ -107,7 +109,9 @@ test('a reset closes an alert, which pages again only on new evidence', async ()
   const [alert] = monitor.store.alerts.open();
   resetAlert(monitor, alert, SIGNED);
   expect(() => resetAlert(monitor, alert, SIGNED)).toThrow(Refusal);
+  expect(monitor.series().state).toBe('insufficient_data');
   await monitor.send(traffic(9, 10));
+  expect(monitor.series().state).toBe('ok');
   expect(states(monitor)).toEqual(['reset']);
   await monitor.send(traffic(10, 11, { rude: 0.4 }));
   expect(states(monitor)).toEqual(['reset', 'open']);
@@ -137,4 +141,16 @@ test('a range that reaches into the future ends now, so that watching starts', a
   await monitor.send(traffic(0, 7));
   monitor.time.now = START + 7 * DAY;
   expect((await monitor.approve(0, 300)).to).toBe(dayMinute(7) + 1);
+});
+
+test('a regrade beside a `serve` that has the old graders says that it must be restarted', async () => {
+  const before = await regressed();
+  await testApp({}, { ...before, clock: Date.now });
+  const edited = testMonitor({ graders: { polite: { type: 'forbidden', phrases: ['rude', 'curt'] } } }, before.folder);
+  const { stderr } = await cli(['baseline', 'regrade', '--by', 'tester', '--reason', 'edit'], { cwd: edited.folder });
+  expect(stderr).toContain('Restart it');
+  expect([edited, before].map((each) => each.status().notices.some(({ kind }) => kind === 'restart_needed'))).toEqual([
+    true,
+    false,
+  ]);
 });

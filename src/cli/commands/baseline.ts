@@ -34,7 +34,10 @@ async function change(
     () => doing,
     () => act(onProgress),
   );
-  const alerts = statusOf(monitor).alerts.filter(({ state }) => state === 'open');
+  const status = statusOf(monitor);
+  const restart = status.notices.find(({ kind }) => kind === 'restart_needed');
+  if (restart) console.error(restart.message);
+  const alerts = status.alerts.filter(({ state }) => state === 'open');
   show(options, { ...describeBaseline(monitor, baseline), alerts }, (report) =>
     page(
       heading(`Baseline ${report.id} is in force. Watching starts at ${moment(report.to)} UTC.`),

@@ -1,4 +1,5 @@
 import { count } from '../../domain/format.ts';
+import { didYouMean } from '../../domain/spelling.ts';
 import { breathing } from '../../pipeline/breath.ts';
 import { type FilterText, readFilter } from '../../report/filter.ts';
 import { type Found, findInteractions } from '../../report/interactions.ts';
@@ -23,9 +24,14 @@ export function list(options: Options & FilterText & { limit: number }): Promise
         } while (found.next && found.interactions.length < options.limit);
       },
     );
+    const watched = monitor.store.cells.values();
+    const hints = Object.entries(filter.labels ?? {}).flatMap(([key, value]) => {
+      const known = watched.get(key);
+      return known?.includes(value) ? [] : (didYouMean(known ? value : key, known ?? [...watched.keys()]) ?? []);
+    });
     show(options, found.interactions, (interactions) =>
       interactions.length === 0
-        ? 'No stored interaction matches.'
+        ? `No stored interaction matches. ${hints.join(' ')}`.trim()
         : page(
             interactionTable(interactions, filter.grader),
             found.next && `These are the newest ${options.limit}. Raise --limit for more.`,

@@ -22,6 +22,7 @@ const STATE_COLOURS: Record<SeriesState, Colour> = {
 const ANSWER_COLOURS = { worse: 'red', unknown: 'yellow', no_worse: 'green' } as const;
 /** With more series than this, slices that need no attention are left out. */
 const FULL_TABLE = 40;
+const CLOSED_ALERTS = 5;
 
 export function countsLine({ received, ...fates }: Counts): string {
   const parts = Object.entries(fates).map(([fate, value]) => `${count(value)} ${fate.replace('_', ' ')}`);
@@ -65,13 +66,16 @@ export function statusPage(status: Status, all = false): string {
   const shown = series.filter(
     ({ slice, state }) => all || series.length <= FULL_TABLE || state === 'drifting' || sliceName(slice) === 'all',
   );
+  const closed = status.alerts.filter(({ state }) => state !== 'open');
+  const alerts = [...status.alerts.filter(({ state }) => state === 'open'), ...closed.slice(-CLOSED_ALERTS)];
   const approval =
     baseline &&
     `Baseline ${baseline.id}: ${moment(baseline.from)} to ${moment(baseline.to)} UTC, approved by ${baseline.approved_by}`;
   return page(
     paint(printable(`${status.service}: ${text}`), ANSWER_COLOURS[answer]),
     [countsLine(status.counts), approval && printable(approval)].filter(Boolean).join('\n'),
-    section('Alerts', status.alerts, alertTable),
+    section('Alerts', alerts, alertTable),
+    alerts.length < status.alerts.length && 'Earlier alerts are in `alerts list`.',
     section('Series (rates count votes; the last four columns count all verdicts)', shown, seriesTable),
     shown.length < series.length &&
       `${counted(series.length - shown.length, 'more slice series', 'more slice series')}: see \`status --all\`.`,

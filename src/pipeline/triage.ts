@@ -1,0 +1,75 @@
+import { textOf } from '../domain/json.ts';
+import { isVersionKey } from '../domain/labels.ts';
+import type { Verdict } from '../domain/verdict.ts';
+import type { Stored } from '../store/interactions.ts';
+import { type Candidate, hasReturned, placeAmong } from '../triage/candidate.ts';
+import { closestGroup, groupOf } from '../triage/grouping.ts';
+import { signatureOf } from '../triage/likeness.ts';
+import type { Monitor } from './monitor.ts';
+
+/** A failed record, whether it was sampled or a person brought it. */
+export type Failed = Omit<Stored, 'id' | 'position' | 'baseRate' | 'unfinished'>;
+
+/** A module can name a new fault on every record. Past this many, a grader's further faults share one candidate. */
+const MAX_CANDIDATES = 500;
+/** Once a fault is well known, only one failure in so many is looked at as a possible example. */
+const FAMILIAR = 20;
+
+function candidateFor(
+  { store, config }: Monitor,
+  stored: Stored,
+  failure: Verdict,
+  risk: Candidate['risk'],
+): Candidate {
+  const isJudged = config.graders[failure.grader]?.type === 'judge';
+  const group = groupOf(failure, isJudged, store.cells.labels(stored.cellId), config.slices);
+  const known = closestGroup(store.candidates.withFault(group), group);
+  if (known) return known;
+  if (store.candidates.countOf(group.grader) < MAX_CANDIDATES)
+    return store.candidates.create(group, risk, stored.minute);
+  const rest = { ...group, fault: 'other faults', slice: {}, signature: [] };
+  return store.candidates.withFault(rest)[0] ?? store.candidates.create(rest, risk, stored.minute);
+}
+
+function cameBack({ store }: Monitor, candidate: Candidate, { cellId, minute }: Failed): boolean {
+  if (candidate.state !== 'accepted') return false;
+  const seen = store.candidates.cells(candidate.id).map((cell) => store.cells.labels(cell.cellId));
+  const unseen = Object.entries(store.cells.labels(cellId)).filter(
+    ([key, value]) => isVersionKey(key) && seen.every((labels) => labels[key] !== value),
+  );
+  return hasReturned(candidate, minute, Object.fromEntries(unseen));
+}
+
+/** Counts a failure under a candidate, and keeps it as an example if it adds something. Call it within a transaction. */
+export function fileUnder(
+  monitor: Monitor,
+  candidate: Candidate,
+  stored: Failed,
+  { reason, quote }: Pick<Verdict, 'reason' | 'quote'>,
+): void {
+  const { candidates } = monitor.store;
+  const { interaction, minute } = stored;
+  const returned = cameBack(monitor, candidate, stored);
+  if (returned) candidates.setState(candidate.id, 'open', true);
+  candidates.count(candidate.id, candidate.risk, minute, stored.cellId);
+
+  const isRoutine =
+    candidate.count > FAMILIAR && candidate.count % FAMILIAR !== 0 && minute - candidate.lastMinute < 60;
+  if (!interaction || stored.stripped || (isRoutine && !returned)) return;
+  const signature = signatureOf(`${interaction.input} ${textOf(interaction.output)}`);
+  const place = placeAmong(candidates.exampleHeads(candidate.id), { signature, minute }, returned);
+  if (place)
+    candidates.addExample(
+      candidate.id,
+      { ...stored, interaction, signature, reason, quote: quote ?? null },
+      place.replacing?.id,
+    );
+}
+
+/** Marks a failure as confirmed, and puts it before a person. */
+export function queueForTriage(monitor: Monitor, stored: Stored, failure: Verdict): void {
+  const { store, config } = monitor;
+  const risk = config.graders[failure.grader]?.risk ?? 'normal';
+  store.verdicts.setConfirmed(stored.id, store.instruments.idOf(failure), true);
+  fileUnder(monitor, { ...candidateFor(monitor, stored, failure, risk), risk }, stored, failure);
+}
