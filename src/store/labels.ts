@@ -16,7 +16,7 @@ export interface Calibration {
   at: number;
   items: number;
   kappa: number | null;
-  /** The whole report, as `judge calibrate --json` gave it. */
+  /** Its entry in what `judge calibrate --json` gave. */
   report: unknown;
 }
 
@@ -49,6 +49,13 @@ export class HumanLabels {
       'SELECT interaction_id AS interactionId, grader, label, source, actor AS "by", at FROM human_labels WHERE grader = ?',
       grader,
     );
+  }
+
+  /** The stored verdicts that labels are drawn from. */
+  population(instrumentId: number | undefined): { pass: number; fail: number } {
+    const sql = `SELECT count(*) FILTER (WHERE outcome = 'pass') AS pass, count(*) FILTER (WHERE outcome = 'fail') AS fail
+                 FROM verdicts WHERE instrument_id = ?`;
+    return this.db.get(sql, instrumentId) ?? { pass: 0, fail: 0 };
   }
 
   setCalibration(instrumentId: number, { at, items, kappa, report }: Calibration): void {

@@ -1,0 +1,32 @@
+import pLimit from 'p-limit';
+import type { Interaction } from '../../domain/interaction.ts';
+import type { Masked } from '../../domain/masked.ts';
+import { type Finding, ungraded } from '../../domain/verdict.ts';
+import type { Grader } from '../../graders/grader.ts';
+import { noteJudgeCalls } from '../../pipeline/judge-calls.ts';
+import type { Monitor } from '../../pipeline/monitor.ts';
+
+export type Ask = (interaction: Masked<Interaction>) => Promise<Finding>;
+
+/** Requests to the judge, with their retries, and their price. */
+export interface Spent {
+  calls: number;
+  cost: number;
+}
+
+/** Judges a record as `serve` would, beside the other questions, but stores no verdict. It adds to `spent`. */
+export function createAsk(monitor: Monitor, grader: Grader, spent: Spent): Ask {
+  const { examiner, store } = monitor;
+  const judged = monitor.graders.filter(({ kind }) => kind === 'judge');
+  const limit = pLimit(examiner.judge?.concurrency ?? 1);
+  return (interaction) =>
+    limit(async () => {
+      const { verdicts, ruling } = await examiner.examine(interaction, judged);
+      store.writeUnsynced(() => noteJudgeCalls(monitor, ruling?.calls));
+      for (const { cost } of ruling?.calls ?? []) {
+        spent.calls++;
+        spent.cost += cost;
+      }
+      return verdicts[judged.indexOf(grader)] ?? ungraded('the judge gave no answer');
+    });
+}

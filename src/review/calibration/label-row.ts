@@ -1,0 +1,87 @@
+import { gradedMetrics } from '../../config/schema.ts';
+import type { Delivery } from '../../domain/delivery.ts';
+import type { Interaction } from '../../domain/interaction.ts';
+import { isObject, structureOf } from '../../domain/json.ts';
+import type { Masked } from '../../domain/masked.ts';
+import type { Outcome } from '../../domain/verdict.ts';
+import type { Toolkit } from '../../pipeline/toolkit.ts';
+import { createDecoder } from '../../record/decode.ts';
+import { type Invalid, orInvalid, refuse } from '../../record/invalid.ts';
+import { readId } from '../../record/values.ts';
+
+export type Label = 'pass' | 'fail';
+
+/** One line of a labels file. */
+export type LabelRow = { place: string; id?: string; grader?: string; human: Label } & (
+  | { kind: 'pairs'; judge: Outcome }
+  | { kind: 'stored'; id: string }
+  | { kind: 'records'; interaction: Masked<Interaction> }
+);
+
+const LABELS = new Map<string, Label>([
+  ...['pass', 'passed', 'yes', 'y', 'true', '1', 'да', 'истина'].map((word) => [word, 'pass'] as const),
+  ...['fail', 'failed', 'no', 'n', 'false', '0', 'нет', 'ложь'].map((word) => [word, 'fail'] as const),
+]);
+
+function wordOf(value: unknown): string {
+  const text = typeof value === 'string' ? value : JSON.stringify(value ?? undefined);
+  // A column of 1 and 0 with a gap in it is saved as 1.0 and 0.0 by pandas.
+  return (text ?? '')
+    .trim()
+    .toLowerCase()
+    .replace(/^([01])[.,]0+$/, '$1');
+}
+
+function labelOf(word: string, column: string): Label {
+  return (
+    LABELS.get(word) ??
+    refuse('bad_field', `${column} is not a label; write pass or fail, yes or no, 1 or 0, да or нет`)
+  );
+}
+
+/** Named without regard to case, spaces, hyphens and underscores. */
+function columnsOf(delivery: Delivery): Map<string, unknown> {
+  if ('problem' in delivery) refuse('unreadable', delivery.problem);
+  const row = 'row' in delivery ? delivery.row : 'text' in delivery ? structureOf(delivery.text) : delivery.value;
+  if (!isObject(row)) refuse('bad_json', 'not a JSON object; write one object a line');
+  return new Map(Object.entries(row).map(([name, value]) => [name.toLowerCase().replace(/[\s_-]+/g, ''), value]));
+}
+
+/** The reader gives undefined for a row that nobody has labelled yet. */
+export function createRowReader({
+  config,
+  masker,
+  clock,
+}: Toolkit): (delivery: Delivery) => LabelRow | Invalid | undefined {
+  const decode = createDecoder({ ...config, maxBytes: config.limits.record, gradedMetrics: gradedMetrics(config) });
+
+  function rowOf(delivery: Delivery): LabelRow | Invalid | undefined {
+    const columns = columnsOf(delivery);
+    if (!columns.has('human')) refuse('bad_field', "there is no `human`; give the person's label that name");
+    const human = wordOf(columns.get('human'));
+    if (human === '') return undefined;
+    const idAt = (name: string): string | undefined => readId(columns.get(name.replace('_', '')), name)?.trim();
+    const common = { place: delivery.place, grader: idAt('grader'), human: labelOf(human, 'human') };
+
+    if (columns.has('judge')) {
+      const word = wordOf(columns.get('judge')) || 'error';
+      const judge = word === 'error' || word === 'skip' ? word : labelOf(word, 'judge');
+      return { ...common, kind: 'pairs', id: idAt('item') ?? idAt('request_id'), judge };
+    }
+    const envelope = decode(delivery, clock());
+    if ('invalid' in envelope) {
+      const id = ['nothing_to_grade', 'bad_id'].includes(envelope.invalid) ? idAt('request_id') : undefined;
+      return id === undefined ? envelope : { ...common, kind: 'stored', id };
+    }
+    const opened = envelope.open();
+    if ('invalid' in opened) return opened;
+    return {
+      ...common,
+      kind: 'records',
+      id: envelope.requestId,
+      interaction: masker.interaction(opened.interaction).masked,
+    };
+  }
+
+  return (delivery) => orInvalid(() => rowOf(delivery));
+}

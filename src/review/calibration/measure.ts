@@ -1,0 +1,105 @@
+import { counted, percent } from '../../domain/format.ts';
+import { type JudgeStanding, MIN_LABELS } from '../../report/judge-standing.ts';
+import { type Agreement, agreementOf, type Confusion, type Estimate, share, total } from '../../stats/agreement.ts';
+import { MIN_A_SIDE, type Pair, type Sample } from './sample.ts';
+
+/** A figure that these labels cannot give is null, and `conclusion` says why. */
+export type Measured = { [Figure in keyof Agreement]: Estimate | null } & {
+  source: Sample['source'];
+  state: JudgeStanding['state'];
+  conclusion: string;
+  /** Labels beside a `pass` or a `fail`. Errors and skips are in no figure. */
+  items: number;
+  errors: number;
+  skips: number;
+  confusion: Confusion;
+  /** Of what the judge fails, the share that the person fails. Triage alone can tell this much. */
+  precision: Estimate | null;
+  /** The judge's own failure rate: on its stored verdicts if `weighted`, or else on the file. */
+  judgeFailureRate: number | null;
+  weighted: boolean;
+  notes: string[];
+};
+
+const UNKNOWN = { kappa: null, agreement: null, sensitivity: null, specificity: null, failureRate: null };
+const SIDES = { pass: 'passes', fail: 'failures' } as const;
+
+export const isDecided = ({ judge }: Pair): boolean => judge === 'pass' || judge === 'fail';
+
+function confusionOf(pairs: Pair[]): Confusion {
+  const confusion = { pass: { pass: 0, fail: 0 }, fail: { pass: 0, fail: 0 } };
+  for (const { judge, human } of pairs) if (judge === 'pass' || judge === 'fail') confusion[judge][human]++;
+  return confusion;
+}
+
+/** Why the labels say nothing of the judge as a whole, if they do not. */
+function gapIn({ source, pairs, population }: Sample, confusion: Confusion): string | undefined {
+  if (!pairs.some(isDecided)) return 'no label stands beside a pass or a failure of the judge';
+  // A judge that was run here and gave one answer throughout is a bad judge, and not a gap in the labels.
+  if (source === 'records') return undefined;
+  for (const side of ['pass', 'fail'] as const) {
+    const labelled = total(confusion[side]);
+    const needed = population ? Math.min(MIN_A_SIDE, population[side]) : 1;
+    if (labelled >= needed) continue;
+    const unseen = side === 'pass' ? 'what it misses' : 'how often it fails a good reply';
+    return `${labelled === 0 ? 'none' : `only ${labelled}`} of the judge's ${SIDES[side]} ${labelled > 1 ? 'are' : 'is'} labelled, so ${unseen} is unknown. Label at least ${population ? needed : MIN_A_SIDE} of them, drawn at random`;
+  }
+  return undefined;
+}
+
+function conclude(
+  kappa: Estimate | null,
+  items: number,
+  minKappa: number,
+  gap?: string,
+): Pick<Measured, 'state' | 'conclusion'> {
+  const uncalibrated = (why: string) => ({ state: 'uncalibrated' as const, conclusion: `Uncalibrated: ${why}.` });
+  if (!kappa)
+    return uncalibrated(
+      `there is no kappa, because ${gap ?? 'every human label is the same. Label both good and bad replies'}`,
+    );
+  if (items < MIN_LABELS)
+    return uncalibrated(`too few labels. There ${items === 1 ? 'is' : 'are'} ${items}, and it takes ${MIN_LABELS}`);
+  const minimum = `judge.min_kappa (${minKappa})`;
+  if (kappa.value < minKappa) {
+    return {
+      state: 'below_minimum',
+      conclusion: `The judge is under ${minimum}. Do not rely on its verdicts: narrow the question or change the model.`,
+    };
+  }
+  const doubt = kappa.low < minKappa ? ', but the interval reaches below it. More labels would settle that' : '';
+  return { state: 'calibrated', conclusion: `The judge meets ${minimum}${doubt}.` };
+}
+
+function errorNotes(pairs: Pair[], errors: Pair[]): string[] {
+  if (errors.length === 0) return [];
+  // A judge that misquotes errs mostly on bad replies, which then drop out of its sensitivity.
+  const bad = errors.filter(({ human }) => human === 'fail').length;
+  const cause = errors[0]?.reason ? ` The first: ${errors[0].reason}` : '';
+  return [
+    `The judge erred on ${counted(errors.length, 'labelled record')} (${percent(errors.length / pairs.length)}), which no figure covers. People failed ${bad} of them.${cause}`,
+  ];
+}
+
+export function measure(sample: Sample, minKappa: number): Measured {
+  const { source, pairs, population } = sample;
+  const confusion = confusionOf(pairs);
+  const labelled = { pass: total(confusion.pass), fail: total(confusion.fail) };
+  const judged = population ?? labelled;
+  const gap = gapIn(sample, confusion);
+  const figures = gap ? UNKNOWN : agreementOf(confusion, population);
+  const errors = pairs.filter(({ judge }) => judge === 'error');
+  return {
+    source,
+    ...conclude(figures.kappa, total(labelled), minKappa, gap),
+    items: total(labelled),
+    errors: errors.length,
+    skips: pairs.filter(({ judge }) => judge === 'skip').length,
+    confusion,
+    ...figures,
+    precision: labelled.fail > 0 ? share(confusion.fail.fail, labelled.fail) : null,
+    judgeFailureRate: total(judged) > 0 ? judged.fail / total(judged) : null,
+    weighted: population !== undefined,
+    notes: [...errorNotes(pairs, errors), ...sample.notes],
+  };
+}
