@@ -53,6 +53,11 @@ export class Comparison {
     this.baselineSquares += (w * w) / votes;
   }
 
+  /** The weighted losses that the live rate lacks to reach the baseline's plus `margin`. */
+  gapTo(margin: number): number {
+    return this.baselineLosses + margin * this.weight - this.liveLosses;
+  }
+
   get liveRate(): number {
     return this.liveLosses / this.weight;
   }

@@ -1,6 +1,6 @@
 import type { Labels } from '../domain/labels.ts';
 import type { CellTally } from '../domain/series.ts';
-import type { Reference } from './reference.ts';
+import { type Reference, sharedDayNoise } from './reference.ts';
 import { project, sum } from './tally.ts';
 
 /** One grader, or one quantile of a numeric grader. */
@@ -35,9 +35,11 @@ export function planSeries(
   measures: readonly MeasureSpec[],
   { budget, versionCap }: { budget: number; versionCap: number },
 ): MeasurePlan[] {
+  const shared = sharedDayNoise(measures.flatMap(({ reference }) => reference ?? []));
   const projected = measures.map(({ reference, ...measure }): MeasureSpec => {
     if (!reference) return measure;
-    return { ...measure, reference: { ...reference, cells: project(reference.cells, measure.sliceKeys) } };
+    const cells = project(reference.cells, measure.sliceKeys);
+    return { ...measure, reference: { ...reference, cells, tau: Math.max(reference.tau, shared) } };
   });
   const references = projected.flatMap(({ reference }) => reference ?? []);
   const floors = measures.filter(({ floor }) => floor !== undefined).length;

@@ -63,6 +63,15 @@ export function dayNoise(days: number, estimate: number): number {
   return Math.max(0.1, Math.sqrt((0.16 + 2 * (days - 1) * estimate) / (days + 3)));
 }
 
+/**
+ * The least day noise to assume for any measure. In one week a noisy measure often looks calm by chance, and then
+ * pages falsely, so it borrows from the median measure. What it borrows is capped, and by 28 days is nothing.
+ */
+export function sharedDayNoise(measures: readonly Noise[]): number {
+  const median = measures.toSorted((a, b) => a.tau - b.tau)[(measures.length - 1) >> 1];
+  return median ? Math.min(median.tau, 0.2 * Math.sqrt(7 / Math.max(7, median.days))) : 0;
+}
+
 function withVotes(groups: Map<number, Tally>): Tally[] {
   return [...groups.values()].filter(({ n }) => n >= RESIDUE);
 }

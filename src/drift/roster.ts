@@ -46,7 +46,9 @@ export class Roster {
 
   /** The overall series, the slices and the versions. */
   drift(): Series[] {
-    return [this.overall, ...[...this.labelled.values()].flatMap((values) => [...values.values()])];
+    const series = [this.overall];
+    for (const values of this.labelled.values()) for (const one of values.values()) series.push(one);
+    return series;
   }
 
   all(): Series[] {

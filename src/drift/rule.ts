@@ -1,4 +1,5 @@
 import type { Level, Test } from '../domain/alert.ts';
+import { MIN_VOTES } from '../domain/series.ts';
 import { MINUTES_PER_DAY } from '../domain/time.ts';
 import { gTest } from '../stats/g-test.ts';
 import { kl } from '../stats/kl.ts';
@@ -88,15 +89,25 @@ function isWithin(votes: Comparison, slack: number): boolean {
 
 /** The page's test with the roles swapped: `recent` is back near the baseline, and clearly better than `incident`. */
 export function hasRecovered(
-  { delta }: Rule,
+  rule: Rule,
   incident: Comparison,
   recent: Comparison,
   minutes: { sinceOnset: number; recent: number },
 ): boolean {
+  const { delta, noise } = rule;
   const slack = Math.min(Math.max((incident.liveRate - recent.baselineRate) / 4, delta / 2), delta);
+  if (!isWithin(recent, slack)) return false;
+  if (hasOutlasted(incident, recent, minutes.recent)) return true;
+  // Without day noise, one good day would clear a drop that is still there.
+  const size = noise ? effectiveSizes(recent, minutes.recent, noise).live : recent.liveSize;
   return (
-    isWithin(recent, slack) &&
-    gTest(incident.liveRate, incident.liveSize, recent.liveRate, recent.liveSize) >=
-      6 + 1.5 * Math.log(minutes.sinceOnset / minutes.recent)
+    gTest(incident.liveRate, incident.liveSize, recent.liveRate, size) >=
+    6 + 1.5 * Math.log(minutes.sinceOnset / minutes.recent)
   );
+}
+
+/** An incident of a few losses is too slight for anything to be clearly better, so a long healthy stretch ends it. */
+function hasOutlasted(incident: Comparison, recent: Comparison, length: number): boolean {
+  if (length < MINUTES_PER_DAY || recent.n < MIN_VOTES) return false;
+  return recent.n >= 3 * incident.n || length >= MONTH;
 }

@@ -3,6 +3,7 @@ import type { Labels } from '../domain/labels.ts';
 import type { Bucket, Tally } from '../domain/series.ts';
 import type { DriftEvent, OpenAlert } from './alert.ts';
 import { Comparison, type Yardstick } from './comparison.ts';
+import { Headroom } from './headroom.ts';
 import { hasRecovered, levelOf, looksHealthy, onsetScore, type Rule, statistic, threshold } from './rule.ts';
 import { addTo } from './tally.ts';
 import type { Track } from './track.ts';
@@ -34,6 +35,7 @@ export class Series {
   private readonly start: number;
   private open: { level: Level; minute: number; sinceOnset: Span } | undefined;
   private sinceClear: Span | undefined;
+  private readonly headroom = new Headroom();
   private newLoss = false;
   private newVote = false;
 
@@ -60,6 +62,7 @@ export class Series {
 
   /** Notes a change that the cell's track has taken. */
   record(cell: Cell, bucket: Bucket): void {
+    this.headroom.note(bucket, cell.yardstick.weight);
     extend(this.sinceClear, cell, bucket);
     extend(this.open?.sinceOnset, cell, bucket);
   }
@@ -87,7 +90,7 @@ export class Series {
     for (const window of windows) {
       const from = Math.max(window.from, earliest);
       const length = minute + 1 - from;
-      const level = levelOf(rule, this.compare(window), length);
+      const level = this.levelIn(window, length);
       if (level && level !== this.open?.level) {
         const evidence = {
           from,
@@ -107,6 +110,15 @@ export class Series {
     const sinceOnset = this.findOnset(windows, earliest);
     this.open = { level: best.level, minute, sinceOnset };
     return { kind: 'fired', test: rule.test, slice, minute, onset: sinceOnset.from, ...best };
+  }
+
+  /** Leaves the window's votes in `votes` whenever it returns a level. */
+  private levelIn(window: Window, length: number): Level | undefined {
+    const isWhole = !this.clip(window);
+    if (isWhole && this.headroom.isSafe(window)) return undefined;
+    this.compare(window);
+    if (isWhole) this.headroom.set(window, votes.gapTo(this.rule.delta));
+    return levelOf(this.rule, votes, length);
   }
 
   private findOnset(windows: readonly Window[], earliest: number): Span {

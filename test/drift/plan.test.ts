@@ -70,6 +70,17 @@ describe('planSeries', () => {
     expect(JSON.parse(JSON.stringify(plan))).toEqual(plan);
   });
 
+  it.each([
+    ['raises a calm measure to the median', 6, [0.13, 0.18, 0.3], [0.18, 0.18, 0.3]],
+    ['borrows no more than 0.2', 6, [0.13, 0.5, 0.5], [0.2, 0.5, 0.5]],
+    ['borrows nothing from one noisy measure', 6, [0.13, 0.5], [0.13, 0.5]],
+    ['borrows nothing after 28 days', 28, [0.1, 0.5, 0.5], [0.1, 0.5, 0.5]],
+  ])('shares day noise: %s', (_, days, own, shared) => {
+    const measures = own.map((tau) => ({ ...measure, reference: { ...measure.reference, days, tau } }));
+    const plans = planSeries(measures, { budget: 0.01, versionCap: 0 });
+    expect(plans.map(({ reference }) => reference.tau)).toEqual(shared);
+  });
+
   it('spends exactly the budget', () => {
     const measures = [measure, { ...measure, floor: 0.9 }, { sliceKeys: [], floor: 0.9 }];
     expect(planSeries(measures, { budget: 0.08, versionCap: 5 }).map(({ shares }) => shares)).toEqual([

@@ -119,6 +119,15 @@ describe('the latch', () => {
     expect(m.log()).toEqual(['fired drift all']);
   });
 
+  it('holds through one good day in a small drop at high volume', () => {
+    const m = monitor({ sliceKeys: [] });
+    const days = (count, rate) => m.run(count * DAY, ...Array(10).fill([HARD, rate]));
+    days(3, 0.27);
+    days(1, 0.21);
+    days(2, 0.27);
+    expect(m.log()).toEqual(['fired drift all']);
+  });
+
   it('forgets the losses before a reset', () => {
     const m = monitor({ sliceKeys: [] });
     m.add(0, EASY, 50, 50);
@@ -149,6 +158,16 @@ describe('floors', () => {
     m.run(100, [EASY, 0.01]);
     expect(m.log()).toEqual(['fired floor all']);
     expect(JSON.parse(JSON.stringify(m.events))).toEqual(m.events);
+  });
+
+  it('clears a single loss under a floor of 100% after a clean day, but not after a silent one', () => {
+    const m = monitor({ reference: undefined, floor: 1 });
+    m.run(100, [EASY, 0.01]);
+    m.run(2 * DAY);
+    m.run(29, [EASY, 0]);
+    expect(m.log()).toEqual(['fired floor all']);
+    m.run(10, [EASY, 0]);
+    expect(m.log()).toEqual(['fired floor all', 'cleared floor all']);
   });
 
   it('is about the traffic, not about an oversampled slice', () => {

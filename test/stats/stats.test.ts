@@ -46,7 +46,13 @@ describe('excessVariance', () => {
   const groups = (...losses) => losses.map((k) => ({ k, n: 1000 }));
 
   it('is what sampling leaves unexplained', () => {
-    expect(excessVariance(groups(50, 150), 0.1)).toBeCloseTo((0.005 - 0.00009) / 0.0081, 10);
+    expect(excessVariance(groups(90, 110), 0.1)).toBeCloseTo((0.0002 - 0.00009) / 0.0081, 10);
+  });
+
+  it('believes a large estimate only where there are losses enough', () => {
+    expect(excessVariance(groups(50, 150), 0.1)).toBeCloseTo((0.005 - 0.00009) / 0.0081, 2);
+    // Taken as it is, this one would be 0.21.
+    expect(excessVariance(groups(0, 1, 1, 2, 4, 4), 0.002)).toBe(0.04);
   });
 
   it('is 0 for like groups, one group, or no losses', () => {
