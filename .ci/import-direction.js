@@ -8,7 +8,7 @@ const LAYERS = [
   ['app.ts'],
   ['web'],
   ['ingest', 'metrics'],
-  ['baseline', 'review'],
+  ['baseline', 'review', 'suite'],
   ['report'],
   ['gate'],
   ['pipeline'],
