@@ -2,7 +2,15 @@ import type { Config } from '../config/schema.ts';
 import { counted } from '../domain/format.ts';
 import { loadSuite, type SuiteCase } from '../golden/suite.ts';
 import { casesNeeded, smallestDetectable } from '../stats/sample-size.ts';
-import { canFail, placeOf, repeatedIds, repeatedQueries, scenarioOf, uncoveredSlices, unknownPolicyKeys } from './lint.ts';
+import {
+  canFail,
+  placeOf,
+  repeatedIds,
+  repeatedQueries,
+  scenarioOf,
+  uncoveredSlices,
+  unknownPolicyKeys,
+} from './lint.ts';
 
 export interface SuiteCheck {
   ok: boolean;
@@ -34,7 +42,9 @@ export function checkSuite(config: Config, seen?: Map<string, string[]>): SuiteC
 
   const errors = [...suite.problems, ...repeatedIds(suite.cases), ...accepted.flatMap(faultsOf)];
   if (cases.length === 0) {
-    errors.push(`${config.gate.cases} holds no accepted case, so the gate would block. Write one, or run \`cases export\`.`);
+    errors.push(
+      `${config.gate.cases} holds no accepted case, so the gate would block. Write one, or run \`cases export\`.`,
+    );
   }
   // A draft is out of the gate, so its faults break nothing yet.
   const warnings = [

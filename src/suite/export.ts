@@ -72,7 +72,10 @@ export function exportFile(path: string, format: Format, cases: GoldenCase[], co
   if (store) {
     const hash = hashOf(text);
     const stored = cases.filter(({ id }) => store.goldenCases.byId(id));
-    note(store, stored.map(({ id }) => ({ caseId: id, path: file, hash })));
+    note(
+      store,
+      stored.map(({ id }) => ({ caseId: id, path: file, hash })),
+    );
   }
   return file;
 }

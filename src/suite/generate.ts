@@ -77,7 +77,11 @@ function draftOf({ risk, language, shared }: Order, query: string, { config, clo
 }
 
 /** Writes drafts into `gate.cases`. `stored` holds the database's cases, which may not have been exported yet. */
-export async function generateCases(toolkit: Toolkit, risksFile: string, stored: GoldenCase[] = []): Promise<Generation> {
+export async function generateCases(
+  toolkit: Toolkit,
+  risksFile: string,
+  stored: GoldenCase[] = [],
+): Promise<Generation> {
   const { config, masker, examiner } = toolkit;
   const { judge } = examiner;
   if (!judge) throw new UsageError('The judge writes the cases. Add a section: judge: { base_url: …, model: … }');

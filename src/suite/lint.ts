@@ -66,6 +66,7 @@ export function uncoveredSlices(cases: GoldenCase[], config: Config, seen?: Map<
     ...Object.keys(config.sample.slices).flatMap((label) => parseLabel(label)?.join('=') ?? []),
     ...named(config.slices.map((key) => [key, seen?.get(key)?.filter((value) => value !== OTHER)])),
   ]);
-  for (const golden of cases) for (const label of Object.entries(labelsOf(golden, config))) watched.delete(label.join('='));
+  for (const golden of cases)
+    for (const label of Object.entries(labelsOf(golden, config))) watched.delete(label.join('='));
   return [...watched].sort();
 }

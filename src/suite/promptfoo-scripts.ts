@@ -39,7 +39,8 @@ export function expectationScript(path: string, expectation: Expectation, policy
 
 function patternOf(written: string): string {
   const phrase = written.trim().normalize();
-  const edge = (letter: string, look: string): string => (/[\p{L}\p{N}]/u.test(letter) ? `(?${look}[\\p{L}\\p{N}])` : '');
+  const edge = (letter: string, look: string): string =>
+    /[\p{L}\p{N}]/u.test(letter) ? `(?${look}[\\p{L}\\p{N}])` : '';
   const words = phrase.replace(/(\s+)|(\*)|([её])|(['’])|[.+?^${}()|[\]\\/]/giu, (sign, space, star, e, apostrophe) => {
     if (space) return '[\\s*_]{1,20}';
     if (star) return '\\p{L}{0,30}';

@@ -13,11 +13,16 @@ const { slice, expect, forbidden, reference } = caseSchema.shape;
 const riskSchema = z.strictObject({
   risk: labelValue
     .pipe(z.string().trim().min(1).max(100))
-    .refine((name) => !['normal', 'critical'].includes(name), 'this is the name of the risk. For its level, use critical: true'),
+    .refine(
+      (name) => !['normal', 'critical'].includes(name),
+      'this is the name of the risk. For its level, use critical: true',
+    ),
   description: z.string().trim().min(1).max(4000),
   critical: z.boolean().optional(),
   slice,
-  languages: listOf(z.string().regex(/^[\p{L}-]{2,30}$/u, 'write languages as a list, such as [en, ru]')).prefault('en'),
+  languages: listOf(z.string().regex(/^[\p{L}-]{2,30}$/u, 'write languages as a list, such as [en, ru]')).prefault(
+    'en',
+  ),
   count: z.int().min(1).max(MAX_COUNT, `at most ${MAX_COUNT} fit in one answer. Run it again for more`).default(5),
   seed: labelValue.optional(),
   expect,
@@ -64,8 +69,13 @@ export function readRiskMap(path: string, known: readonly GoldenCase[], config: 
     const refuse = (key: string, message: string): void => context.addIssue({ code: 'custom', path: [key], message });
     for (const fault of unknownPolicyKeys(entry.expect, config)) refuse('expect', fault);
     if (entry.seed === undefined || seeds.has(entry.seed)) return;
-    refuse('seed', `no case has this id. ${didYouMean(entry.seed, [...seeds.keys()]) ?? 'Give the id of a golden case.'}`);
+    refuse(
+      'seed',
+      `no case has this id. ${didYouMean(entry.seed, [...seeds.keys()]) ?? 'Give the id of a golden case.'}`,
+    );
   });
   const { risks } = new YamlFile(path).parse(z.strictObject({ risks: z.array(checked).min(1) }));
-  return risks.flatMap((entry) => ordersOf(entry, entry.seed === undefined ? undefined : seeds.get(entry.seed), config));
+  return risks.flatMap((entry) =>
+    ordersOf(entry, entry.seed === undefined ? undefined : seeds.get(entry.seed), config),
+  );
 }

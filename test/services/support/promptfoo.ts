@@ -20,7 +20,9 @@ async function installInto(folder: string): Promise<void> {
   await run('micromamba', ['create', '-y', '-q', '-p', conda, '-c', 'conda-forge', 'nodejs=24']);
   const env = { ...process.env, PATH: `${join(conda, 'bin')}${delimiter}${process.env.PATH}` };
   const quietly = ['--ignore-scripts', '--no-audit', '--no-fund', '--loglevel=error'];
-  await run(join(conda, 'bin/npm'), ['install', '--prefix', folder, ...quietly, `promptfoo@${PROMPTFOO_VERSION}`], { env });
+  await run(join(conda, 'bin/npm'), ['install', '--prefix', folder, ...quietly, `promptfoo@${PROMPTFOO_VERSION}`], {
+    env,
+  });
 }
 
 /** The real promptfoo, fetched once. It needs a newer Node than this project does, and so gets its own. */
