@@ -7,6 +7,14 @@ import { promisify } from 'node:util';
 const run = promisify(execFile);
 export const PROMPTFOO_VERSION = '0.126.0';
 
+/** With telemetry off, promptfoo still posts an event to say so. Loaded first, this keeps its requests on loopback. */
+const LOOPBACK_ONLY = `const send = fetch;
+globalThis.fetch = async (to, options) => {
+  if (new URL(to.url ?? to).hostname !== '127.0.0.1') throw new Error('Tests reach 127.0.0.1 only.');
+  return send(to, options);
+};`;
+const PRELOAD = `--import=data:text/javascript;base64,${btoa(LOOPBACK_ONLY)}`;
+
 export interface Promptfoo {
   /** Start it with `execFile(node, [script, 'eval', …], { env })`. */
   node: string;
@@ -43,6 +51,11 @@ export async function installPromptfoo(): Promise<Promptfoo> {
   return {
     node: join(folder, 'node/bin/node'),
     script: join(folder, 'node_modules/.bin/promptfoo'),
-    env: (home) => ({ HOME: home, PROMPTFOO_CACHE_ENABLED: 'false', ...Object.fromEntries(off) }),
+    env: (home) => ({
+      HOME: home,
+      NODE_OPTIONS: PRELOAD,
+      PROMPTFOO_CACHE_ENABLED: 'false',
+      ...Object.fromEntries(off),
+    }),
   };
 }
