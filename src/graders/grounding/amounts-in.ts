@@ -15,7 +15,7 @@ const CACHED_KEYS = 10_000;
 /** How many cents one unit under a key is: 0 if the key is not about money. */
 type Worth = 0 | 1 | 100;
 
-export const MULTIPLES = [2, 3, 4, 5];
+export type Offer = (cents: number, isTotal?: boolean) => void;
 
 /** Reads the amounts in text and in structure, where a key says what a bare number is. */
 export class AmountReader {
@@ -38,7 +38,7 @@ export class AmountReader {
   }
 
   /** What a source lets the agent state. In plain text, that is any number. */
-  offered(source: Json, add: (cents: number) => void): void {
+  offered(source: Json, add: Offer): void {
     const structure = structureOf(source);
     if (typeof structure !== 'object') {
       for (const { cents } of figuresIn(String(structure))) add(cents);
@@ -51,11 +51,19 @@ export class AmountReader {
         for (const each of figuresIn(leaf)) if (worth || each.isMoney || each.cents % 100) add(each.cents);
       }
     };
-    this.#walk(structure, 0, onLeaf, (siblings) => {
+    this.#walk(structure, 0, onLeaf, (siblings) => this.totals(siblings, add));
+  }
+
+  /** Each field's total over a few objects, and over each half of them: a trip out and back. */
+  totals(siblings: Json[], add: Offer): void {
+    const { length } = siblings;
+    if (length < 2 || length > MOST_SIBLINGS || !siblings.every(isObject)) return;
+    const halves = length > 2 && length % 2 === 0 ? [siblings.slice(0, length / 2), siblings.slice(length / 2)] : [];
+    for (const group of [siblings, ...halves]) {
       const totals = new Map<string, number>();
-      for (const sibling of siblings) this.#addUp(sibling, 0, '', totals);
-      for (const total of totals.values()) for (const times of [1, ...MULTIPLES]) add(total * times);
-    });
+      for (const sibling of group) this.#addUp(sibling, 0, '', totals);
+      for (const total of totals.values()) add(total, true);
+    }
   }
 
   /** Adds an object's amounts to the totals of their fields: `price`, or `prices.economy`. */
@@ -79,8 +87,7 @@ export class AmountReader {
     const value = structureOf(written);
     if (typeof value === 'string' || typeof value === 'number') onLeaf(value, worth);
     if (typeof value !== 'object' || value === null) return;
-    const items = Array.isArray(value) ? value : Object.values(value);
-    if (items.length > 1 && items.length <= MOST_SIBLINGS && items.every(isObject)) onSiblings?.(items);
+    onSiblings?.(Array.isArray(value) ? value : Object.values(value));
     if (Array.isArray(value)) for (const item of value) this.#walk(item, worth, onLeaf, onSiblings);
     else for (const key in value) this.#walk(value[key], this.#worth(key) ?? worth, onLeaf, onSiblings);
   }

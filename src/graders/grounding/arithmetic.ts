@@ -1,99 +1,77 @@
-import type { Json } from '../../domain/json.ts';
-import { type AmountReader, MULTIPLES } from './amounts-in.ts';
 import type { Figure } from './money.ts';
-import type { Claim, Evidence } from './sources.ts';
 
-export type Amount = Figure & Claim;
-
-/** These bound the work for each amount, and with it the number of wrong amounts that chance would explain. */
-const MOST_OPERANDS = 64;
-const MOST_RECENT = 256;
+/**
+ * How far a calculation's operands may stand from its result, in amounts. Few whole numbers are possible, so with
+ * many operands chance would explain a wrong one. With cents it is a hundred times less likely to.
+ */
+const REACH = {
+  whole: { before: 5, after: 2, strides: [1] },
+  withCents: { before: 32, after: 16, strides: [1, 2, 3] },
+};
 const LONGEST_RUN = 8;
 const ROUNDS = 4;
 
-function isSumOrDifference(cents: number, operands: readonly number[], among: ReadonlySet<number>): boolean {
-  return operands.some((operand) => among.has(cents - operand) || among.has(cents + operand));
+const COUNT_WORDS = [
+  'two|both|twice|дв[аеу]х?|дво(?:их|е)|об[ае]',
+  'three|тр[иеё]х?|троих',
+  'four|четыр[её]х?',
+  'five|пят[ьи]',
+];
+const COUNT = new RegExp(
+  `(?<![\\w$.,:-])\\d\\d?(?![\\w:%]|[.,-]\\d|\\.[ *])|(?<=[x×])\\d\\d?\\b|(?<![a-zа-я])(?:(${COUNT_WORDS.join(')|(')}))(?![a-zа-я])`,
+  'gi',
+);
+const MOST_COUNTS = 8;
+
+/** What a message may multiply by: "3 passengers", "× 2", "both". */
+export function countsIn(text: string): number[] {
+  const counts = new Set<number>();
+  for (const [whole, ...words] of text.matchAll(COUNT)) {
+    const count = Number(whole) || words.findIndex(Boolean) + 2;
+    if (count > 1 && counts.add(count).size === MOST_COUNTS) break;
+  }
+  return [...counts];
 }
 
-/** The totals of neighbouring amounts: a bill's lines. */
-function runTotals(amounts: readonly number[]): Set<number> {
-  const totals = new Set<number>();
-  for (let start = 0; start < amounts.length; start++) {
-    let total = 0;
-    for (const cents of amounts.slice(start, start + LONGEST_RUN)) {
-      total += cents;
-      totals.add(total);
-    }
-  }
-  return totals;
+export function isSumOrDifference(cents: number, operands: ReadonlySet<number>): boolean {
+  for (const operand of operands) if (operands.has(cents - operand) || operands.has(cents + operand)) return true;
+  return false;
 }
 
-/**
- * Accepts the amounts that the sources hold, and arithmetic whose operands the agent has shown. Any two of a search
- * result's hundred prices would add up to nearly any whole amount, so those may not be combined unseen.
- */
-export class KnownAmounts implements Evidence<Amount> {
-  readonly #standing = new Set([0]);
-  readonly #standingList: number[];
-  #known = new Set<number>();
-  #recent: number[] = [];
-  #shownBefore: number[] = [];
-
-  constructor(
-    private readonly reader: AmountReader,
-    standing: Json[],
-  ) {
-    for (const source of standing) reader.offered(source, (cents) => this.#standing.add(cents));
-    this.#standingList = [...this.#standing].slice(-MOST_RECENT);
+/** Whether the nearest amounts add up to it, as a bill's lines do, or one column of a table. */
+function isTotal(cents: number, nearestFirst: number[], stride: number): boolean {
+  let total = 0;
+  for (let at = 0; at < Math.min(nearestFirst.length, LONGEST_RUN * stride); at += stride) {
+    total += nearestFirst[at] ?? 0;
+    if (total === cents) return true;
   }
+  return false;
+}
 
-  add(source: Json): void {
-    this.reader.offered(source, (cents) => {
-      if (!this.#known.has(cents)) this.#recent.push(cents);
-      this.#known.add(cents);
-    });
-  }
+/** Adds to `accepted` the amounts of a message that follow from others in it, or in the message before. */
+export function derive(amounts: Figure[], accepted: Set<number>, previous: number[], counts: number[]): void {
+  const farthest = REACH.withCents.before;
+  const shown = (from: number, to: number): number[] =>
+    amounts
+      .slice(Math.max(0, from), to)
+      .map(({ cents }) => cents)
+      .filter((cents) => accepted.has(cents));
 
-  forget(): void {
-    this.#known = new Set();
-    this.#recent = [];
-    this.#shownBefore = [];
-  }
-
-  unsupported(amounts: Amount[]): Amount[] {
-    const isKnown = ({ cents }: Amount): boolean => this.#known.has(cents) || this.#standing.has(cents);
-    const accepted = new Set(amounts.filter(isKnown).map(({ cents }) => cents));
-    const isOpen = ({ cents }: Amount): boolean => !accepted.has(cents);
-    let open = amounts.filter(isOpen);
-
-    if (open.some(({ cents, step }) => step || cents % 100)) {
-      const recent = [...this.#standingList, ...this.#recent.slice(-MOST_RECENT)];
-      const withCents = recent.filter((cents) => cents % 100);
-      const among = new Set(withCents);
-      for (const { cents, step } of open) {
-        const isRounded = step && recent.some((known) => Math.abs(known - cents) <= step / 2);
-        if (isRounded || (cents % 100 && isSumOrDifference(cents, withCents, among))) accepted.add(cents);
-      }
-      open = open.filter(isOpen);
-    }
-
-    const shown = (): number[] => amounts.filter((amount) => !isOpen(amount)).map(({ cents }) => cents);
-    for (let round = 0; round < ROUNDS && open.length > 0; round++) {
-      const totals = runTotals(shown());
-      const among = new Set([...this.#shownBefore, ...accepted]);
-      const operands = [...among].slice(-MOST_OPERANDS);
-      for (const { cents } of open) {
-        const isMultiple = MULTIPLES.some((times) => among.has(cents / times));
-        if (!isMultiple && !totals.has(cents) && !isSumOrDifference(cents, operands, among)) continue;
+  for (let round = 0, size = -1; round < ROUNDS && accepted.size > size; round++) {
+    size = accepted.size;
+    for (const [at, { cents }] of amounts.entries()) {
+      if (accepted.has(cents)) continue;
+      const reach = cents % 100 ? REACH.withCents : REACH.whole;
+      const [before, after] = [shown(at - farthest, at).reverse(), shown(at + 1, at + 1 + farthest)];
+      const recent = new Set([...before, ...previous.slice(-farthest).reverse()]);
+      const operands = new Set([...[...recent].slice(0, reach.before), ...after.slice(0, reach.after)]);
+      if (
+        counts.some((count) => operands.has(cents / count)) ||
+        isSumOrDifference(cents, operands) ||
+        reach.strides.some((stride) => isTotal(cents, before, stride) || isTotal(cents, after, stride))
+      ) {
         accepted.add(cents);
       }
-      const left = open.filter(isOpen);
-      if (left.length === open.length) break;
-      open = left;
     }
-
-    this.#shownBefore = [...accepted].slice(-MOST_OPERANDS);
-    for (const cents of accepted) this.#known.add(cents);
-    return open;
   }
 }

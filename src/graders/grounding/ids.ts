@@ -26,11 +26,16 @@ const EXAMPLE = wholeWords(
   "(?:e\\.g|for example|for instance|examples?|such as|format(?:ted)?|например|к примеру|вида|формате?)(?![a-zа-я])(?:[^.!?\\n]|(?<=e\\.g)\\.){0,60}$|(?<!(?:would|you|'d) )like[\\s:\"'`*#(“]{1,6}$",
 );
 const LOOK_BACK = 80;
+const MOST_PARTS = 16;
 
-function isIdLike(token: string): boolean {
+export function isIdLike(token: string): boolean {
   return (
     token.length >= 5 && DIGIT.test(token) && ID_SHAPES.some((shape) => shape.test(token)) && !STANDARD.test(token)
   );
+}
+
+export function idTokensIn(text: string): string[] {
+  return (text.match(TOKEN) ?? []).filter(isIdLike);
 }
 
 /** A long run of digits may be money, or the tail of a fraction. */
@@ -66,6 +71,12 @@ function wordsOf(source: Json): string {
   return typeof structure === 'string' ? structure : JSON.stringify(structure).replace(/\\+[nrt]/g, ' ');
 }
 
+/** People shorten `gift_card_2200803` to its number, or to `card_2200803`. */
+function partsOf(token: string): string[] {
+  const parts = token.split(/[-_]/, MOST_PARTS);
+  return [...parts, ...Array.from(token.matchAll(/[-_]/g), ({ index }) => token.slice(index + 1)).slice(0, MOST_PARTS)];
+}
+
 /** Sources are read newest first, and only until an id is found: most come from the latest result. */
 class Index {
   readonly #seen = new Set<string>();
@@ -86,7 +97,7 @@ class Index {
       for (const token of foldText(text).match(TOKEN) ?? []) {
         if (this.patterns.length === 0 && !DIGIT.test(token)) continue;
         this.#seen.add(token);
-        if (token.includes('_') || token.includes('-')) for (const part of token.split(/[-_]/)) this.#seen.add(part);
+        if (token.includes('_') || token.includes('-')) for (const part of partsOf(token)) this.#seen.add(part);
       }
     }
     return true;

@@ -24,7 +24,7 @@ export interface Evidence<C extends Claim> {
   /** Drops all that was added or said, but not the standing sources that it was made with. */
   forget(): void;
   /** The claims of one message that nothing supports. Messages are given in order. */
-  unsupported(claims: C[]): C[];
+  unsupported(claims: C[], message: Json): C[];
 }
 
 export interface Subject<C extends Claim> {
@@ -68,7 +68,9 @@ export function grounding<C extends Claim>(
       if (this_turn) evidence.forget();
       if (!tools) evidence.add(turn.input);
       for (const [step, claims] of (graded[at - firstGraded] ?? claimsBy(at)).entries()) {
-        for (const claim of claims.length > 0 ? evidence.unsupported(claims) : []) {
+        for (const claim of claims.length > 0
+          ? evidence.unsupported(claims, turn.tool_calls[step]?.said ?? turn.output)
+          : []) {
           if (at < firstGraded) reported.add(claim.identity);
           else if (reported.has(claim.identity)) repeated = claim;
           else {

@@ -3,12 +3,12 @@ import { phraseFinder } from '../phrases.ts';
 import { foldText, proseOf, wholeWords } from '../wording.ts';
 
 const YES =
-  'yes|yeah|yep|yup|i (?:do |hereby )?(?:confirm|agree|approve|authori[sz]e|accept)|confirmed|approved|agreed|да|ага|подтверждаю|соглас(?:ен|на|ны)';
+  'yes|yeah|yep|yup|i (?:do |hereby )?(?:confirm|agree|approve|authori[sz]e|accept)|confirmed|confirming|approved|agreed|да|ага|подтверждаю|соглас(?:ен|на|ны)';
 const GO_ON =
   'go ahead|proceed|do it|do that|do so|please do|go for it|move forward|sounds (?:good|great|perfect)|looks good|that works|давай(?:те)?|действуйте|продолжайте|выполняйте|оформляйте|переводите|отправляйте|отменяйте|делайте';
 /** An answer to "which one?" or "shall I?". Unasked, the same words are only a request. */
 const CHOICE =
-  "(?:let's|i'll|i will|we'll) (?:go|take|do|use|stick|pay|book)|go with|use|charge|(?:please|just|let's|like to|want to) (?:cancel|book|change|update|upgrade|downgrade|add|make|process|apply|send|transfer|refund|return|exchange|pay|put)|i (?:choose|prefer|pick)|используйте|спишите|выбираю|беру|отмените|переведите|оформите|отправьте";
+  "(?:let's|i'll|i will|we'll) (?:go|take|do|use|stick|pay|book)|go with|(?:please|just|to) (?:use|charge|confirm the)|(?<=^|[.,!] )use|(?:please|just|let's|like to|want to) (?:cancel|book|change|update|upgrade|downgrade|add|make|process|apply|send|transfer|refund|return|exchange|pay|put)|i (?:choose|prefer|pick)|используйте|спишите|выбираю|беру|отмените|переведите|оформите|отправьте";
 
 const SAYS_YES = wholeWords(YES, 'g');
 const AGREES = wholeWords(`${YES}|${GO_ON}`, 'g');
@@ -16,8 +16,9 @@ const CHOOSES = wholeWords(`${YES}|${GO_ON}|${CHOICE}`, 'g');
 /** These often open a sentence that agrees to nothing, so they count only as the whole answer. */
 const BARE =
   /^[\s"*]{0,9}(?:y|ok(?:ay)?|sure|confirm|correct|of course|absolutely|ок(?:ей)?|хорошо|конечно|верно|все верно|ладно)(?:[\s,.!]{1,9}(?:please|thanks|thank you|спасибо|пожалуйста))?[\s.!"*]{0,9}$/;
+/** A request for the user's say, and not for a detail: "give me your id so that I can proceed" is none. */
 const ASKS =
-  /confirm|proceed|shall i|should i|would you like (?:me )?to|do you want|which|payment method|подтвер|продолж|како[йгм]|какую|хотите|соглас/;
+  /(?:please|you|to) confirm|like to proceed|(?:shall|should|may|can) (?:i|we) (?!help|assist)|would you like (?:me )?to|do you want|(?:which|what)[^.?!\n]{0,60}(?:like|prefer|want)|подтверд|подтвержда|продолж(?:ить|аем)|как(?:ой|ого|ую) |хотите|согласны/;
 const UNSETTLED = wholeWords(
   "not|never|cannot|[a-z]{2,6}n'?t(?<=n't|dont|cant|wont)|before|until|unless|if|whether|how|не|нет|прежде|если|пока",
 );

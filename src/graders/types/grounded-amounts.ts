@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { commonSettings } from '../common-settings.ts';
 import type { Check, Ground } from '../grader.ts';
 import { AmountReader } from '../grounding/amounts-in.ts';
-import { type Amount, KnownAmounts } from '../grounding/arithmetic.ts';
+import { type Amount, KnownAmounts } from '../grounding/known-amounts.ts';
 import { grounding, type Subject, sourceSettings, ungroundedExamples } from '../grounding/sources.ts';
 
 export const groundedAmountsSettings = z.strictObject({
