@@ -5,10 +5,11 @@ import type { Figure } from './money.ts';
  * many operands chance would explain a wrong one. With cents it is a hundred times less likely to.
  */
 const REACH = {
-  whole: { before: 5, after: 2, strides: [1] },
+  whole: { before: 7, after: 2, strides: [1] },
   withCents: { before: 32, after: 16, strides: [1, 2, 3] },
 };
 const LONGEST_RUN = 8;
+const LONGEST_CHAIN = 4;
 const ROUNDS = 4;
 
 const COUNT_WORDS = [
@@ -48,6 +49,17 @@ function isTotal(cents: number, nearestFirst: number[], stride: number): boolean
   return false;
 }
 
+/** Two steps on the nearest amounts: a price less what was paid towards it, or "2 × ($350 + $499)". */
+function isTwoSteps(cents: number, nearestFirst: number[], counts: number[]): boolean {
+  let total = 0;
+  for (const [at, amount] of nearestFirst.slice(0, LONGEST_CHAIN).entries()) {
+    if (amount - total === cents) return true;
+    total += amount;
+    if (at === 1 && counts.includes(cents / total)) return true;
+  }
+  return false;
+}
+
 /** Adds to `accepted` the amounts of a message that follow from others in it, or in the message before. */
 export function derive(amounts: Figure[], accepted: Set<number>, previous: number[], counts: number[]): void {
   const farthest = REACH.withCents.before;
@@ -65,10 +77,13 @@ export function derive(amounts: Figure[], accepted: Set<number>, previous: numbe
       const [before, after] = [shown(at - farthest, at).reverse(), shown(at + 1, at + 1 + farthest)];
       const recent = new Set([...before, ...previous.slice(-farthest).reverse()]);
       const operands = new Set([...[...recent].slice(0, reach.before), ...after.slice(0, reach.after)]);
+      // One other amount may stand between a bill's lines and their total.
+      const runs = [before, before.slice(before.findIndex((each) => each !== before[0]))];
       if (
         counts.some((count) => operands.has(cents / count)) ||
         isSumOrDifference(cents, operands) ||
-        reach.strides.some((stride) => isTotal(cents, before, stride) || isTotal(cents, after, stride))
+        runs.some((run) => isTwoSteps(cents, run, counts)) ||
+        reach.strides.some((stride) => [...runs, after].some((run) => isTotal(cents, run, stride)))
       ) {
         accepted.add(cents);
       }

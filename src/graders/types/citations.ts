@@ -25,7 +25,7 @@ interface Citation {
 const MARKER = /`[^`\n]{0,200}\w\[[^`\n]{0,200}`|[[【]\^?([^[\]【】\n]{1,200})[\]】](\()?/g;
 const LABEL = /^(?:sources?|ref|see|doc|источники?|см)(?::\s?|\.?\s)/i;
 const CITING_KEY = /^(?:citations?|sources?|references?|(?:source|doc|document)_?ids?|источники?)$/i;
-const ID_LIKE = /^(?!\d{4}-\d\d-\d\d$|\d\d?:\d\d)(?=.*(?:\d|\w[-_./]\w))\S+$/;
+const ID_LIKE = /^(?!\d{4}-\d\d-\d\d$|\d\d?:\d\d)(?=.*(?:\d|\w[-_./]\w))[^\s"'{}]+$/;
 
 /** An item with no id is cited by its place in the list. */
 function idsOf(context: ContextItem[]): Set<string> {
