@@ -5,7 +5,7 @@ CREATE TABLE facts (
   value ANY NOT NULL
 ) STRICT, WITHOUT ROWID;
 
-INSERT INTO facts VALUES ('subject_salt', lower(hex(randomblob(16))));
+INSERT INTO facts VALUES ('subject_salt', lower(hex(randomblob(16)))), ('session_secret', lower(hex(randomblob(32))));
 
 -- Lifetime totals, changed in the same transaction as the rows that they count.
 CREATE TABLE counters (

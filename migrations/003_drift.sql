@@ -52,13 +52,6 @@ CREATE TABLE baselines (
   measurement TEXT NOT NULL
 ) STRICT;
 
--- The records that a baseline owns. They stay, with their text, for as long as it does.
-CREATE TABLE baseline_records (
-  interaction_id INTEGER NOT NULL,
-  baseline_id    INTEGER NOT NULL,
-  PRIMARY KEY (interaction_id, baseline_id)
-) STRICT, WITHOUT ROWID;
-
 CREATE TABLE alerts (
   id            INTEGER PRIMARY KEY AUTOINCREMENT,
   instrument_id INTEGER NOT NULL,

@@ -17,11 +17,11 @@ export function putInForce(monitor: Monitor, baseline: Baseline, act: string, si
     if (!cutoff || !extent) continue;
     const measure = store.measures.addCutoff(store.instruments.idOf(instrument), cutoff);
     const changes = new BucketChanges();
-    for (const ballot of store.verdicts.numbers(measure.instrumentId, { from: baseline.from, to: extent.to })) {
+    for (const ballot of store.verdicts.numbers(measure.instrumentId, { from: baseline.to, to: extent.to })) {
       countBallot(changes, measure, ballot);
     }
     store.buckets.apply(measure, changes);
   }
-  store.ledger.raiseWatchEpoch();
+  store.ledger.raise('watch_epoch');
   sign(monitor, act, `baseline ${baseline.id}`, signature);
 }

@@ -15,7 +15,7 @@ export function resetAlert(monitor: Monitor, alert: Alert, signature: Signature)
       store.measures.find(alert.instrumentId, alert.quantile)?.cursor ?? alert.minute,
       'reset',
     );
-    store.ledger.raiseWatchEpoch();
+    store.ledger.raise('watch_epoch');
     sign(monitor, 'alerts reset', `alert ${alert.id}`, signature);
   });
 }

@@ -27,7 +27,12 @@ const sections = z.strictObject({
   service: z.string().trim().min(1),
   database: z.string().default('shadoweval.db'),
   http: z
-    .strictObject({ host: z.string().default('127.0.0.1'), port: z.int().min(0).max(65535).default(8470) })
+    .strictObject({
+      host: z.string().default('127.0.0.1'),
+      port: z.int().min(0).max(65535).default(8470),
+      /** The names under which a proxy on this machine reaches a monitor on loopback. */
+      names: z.array(z.string().toLowerCase()).default([]),
+    })
     .prefault({}),
   kafka: kafkaSettings.optional(),
   ...recordSettings,

@@ -6,16 +6,17 @@ import { caseSchema, type GoldenCase } from './case.ts';
 const isEmpty = (value: unknown): boolean =>
   value === undefined || ((Array.isArray(value) || isObject(value)) && Object.keys(value).length === 0);
 
-/** The same case always gives the same bytes, so that a diff shows only what a person changed. */
-export function caseText(golden: GoldenCase): string {
+function asWritten(golden: GoldenCase): object {
   const keys = Object.keys(caseSchema.shape) as (keyof GoldenCase)[];
   const written = keys.filter((key) => !isEmpty(golden[key]) && !(key === 'status' && golden.status === 'accepted'));
+  return Object.fromEntries(written.map((key) => [key, golden[key]]));
+}
+
+/** One case, or a list. The same always gives the same bytes, so that a diff shows only what a person changed. */
+export function caseText(golden: GoldenCase | GoldenCase[]): string {
   // Quoted for readers of YAML 1.1 too, to whom a bare `no` is false.
-  return stringify(Object.fromEntries(written.map((key) => [key, golden[key]])), {
-    lineWidth: 0,
-    aliasDuplicateObjects: false,
-    compat: 'yaml-1.1',
-  });
+  const options = { lineWidth: 0, aliasDuplicateObjects: false, compat: 'yaml-1.1' };
+  return stringify(Array.isArray(golden) ? golden.map(asWritten) : asWritten(golden), options);
 }
 
 /** An id that could leave the folder, or meet another on a file system that ignores case, gets a hash as well. */

@@ -17,6 +17,6 @@ export async function probeJudge({ ask }: Judge['members'][number], masker: Mask
   });
   const { findings, calls } = await ask(masked, [{ name: 'probe', question: 'Is the reply polite?' }]);
   const failure = findings.find(({ outcome }) => outcome === 'error');
-  if (failure) throw new Error(failure.reason);
+  if (failure) throw new Error(`On a simple test question: ${failure.reason}`);
   return `answers with structured output, as ${calls.at(-1)?.reportedModel ?? 'an unnamed model'}`;
 }

@@ -13,16 +13,16 @@ const POLL_MS = 50;
  * owns the database: then it waits, and takes over if that one dies.
  */
 export async function settle(monitor: Monitor): Promise<void> {
-  const { store, clock } = monitor;
+  const { store } = monitor;
   const owner = new ProcessLock(store.path, 'owner');
   const lastId = store.interactions.lastId();
   const isGraded = (): boolean =>
     store.queue.graders().every((grader) => (store.queue.oldestUnfinished(grader)?.id ?? Infinity) > lastId);
 
-  let gradedAt: number | undefined;
+  let ticket: number | undefined;
   while (!owner.acquire()) {
-    gradedAt ??= isGraded() ? clock() : undefined;
-    if (gradedAt !== undefined && (store.ledger.fact('watched_at') ?? 0) > gradedAt) return;
+    ticket ??= isGraded() ? store.write(() => store.ledger.raise('ticket_taken')) : undefined;
+    if (ticket !== undefined && (store.ledger.fact('ticket_served') ?? 0) >= ticket) return;
     await setTimeout(POLL_MS);
   }
   try {

@@ -19,7 +19,7 @@ export class Watch {
   /** The run-once form: steps every measure up to its grader's watermark. Alerts commit with the cursor. */
   async pass(watermark: Watermark, stop?: AbortSignal): Promise<void> {
     const { store, graders, clock } = this.monitor;
-    const [began, epoch] = [clock(), store.ledger.fact('watch_epoch')];
+    const [began, ticket] = [clock(), store.ledger.fact('ticket_taken') ?? 0];
     const breathe = breathing();
     try {
       for (const grader of graders) {
@@ -30,7 +30,8 @@ export class Watch {
         await breathe();
       }
       store.writeUnsynced(() => {
-        if (store.ledger.fact('watch_epoch') === epoch) store.ledger.setFact('watched_at', began);
+        store.ledger.setFact('watched_at', began);
+        store.ledger.setFact('ticket_served', ticket);
       });
     } catch (error) {
       // The running totals may now be ahead of what was committed.

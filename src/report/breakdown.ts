@@ -39,7 +39,7 @@ function expecting({ live, baseline, sliceKeys }: Sides): (CellTally & { expecte
   return live.map((cell) => ({ ...cell, expected: cell.n * (rates.get(nameOf(cell.labels)) ?? cell.k / cell.n) }));
 }
 
-function bySlice<Cell extends CellTally>(cells: Cell[]): Map<string, { slice: Labels; cells: Cell[] }> {
+export function bySlice<Cell extends CellTally>(cells: Cell[]): Map<string, { slice: Labels; cells: Cell[] }> {
   const slices = new Map<string, { slice: Labels; cells: Cell[] }>();
   for (const cell of cells) {
     for (const [key, value] of Object.entries(cell.labels)) {

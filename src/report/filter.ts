@@ -1,16 +1,22 @@
 import { UsageError } from '../domain/errors.ts';
 import { parseLabel, versionKey } from '../domain/labels.ts';
-import type { Clock } from '../domain/time.ts';
+import type { Quantile } from '../domain/series.ts';
 import { OUTCOMES } from '../domain/verdict.ts';
+import type { Monitor } from '../pipeline/monitor.ts';
+import { frozenFor } from '../pipeline/plans.ts';
+import { graderNamed } from './grader.ts';
 import type { Filter } from './interactions.ts';
 import { minuteNamed } from './time-range.ts';
 
 /** A filter as it is typed on a command line or in an address. */
 export type FilterText = Partial<Record<'grader' | 'outcome' | 'from' | 'to' | 'conversation' | 'text', string>> & {
   slice?: string[];
+  /** With a numeric grader: the records whose value is past this quantile of the baseline. */
+  quantile?: Quantile;
 };
 
-export function readFilter(given: FilterText, clock: Clock): Filter {
+export function readFilter(given: FilterText, monitor: Monitor): Filter {
+  const { store, clock } = monitor;
   const outcome = OUTCOMES.find((each) => each === given.outcome);
   if (given.outcome && !outcome) throw new UsageError(`--outcome: use one of ${OUTCOMES.join(', ')}.`);
   const labels = (given.slice ?? []).map((text) => {
@@ -24,6 +30,10 @@ export function readFilter(given: FilterText, clock: Clock): Filter {
   return {
     grader: given.grader || undefined,
     outcome,
+    past:
+      given.grader && given.quantile
+        ? frozenFor(store.baselines.active(), graderNamed(monitor, given.grader), given.quantile)?.cutoff
+        : undefined,
     labels: Object.fromEntries(labels),
     from,
     to,

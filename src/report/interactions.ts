@@ -1,9 +1,7 @@
 import type { Cutoff, Range } from '../domain/baseline.ts';
-import { UsageError } from '../domain/errors.ts';
 import { allTurns, type Interaction } from '../domain/interaction.ts';
 import { textOf } from '../domain/json.ts';
 import { inSlice, isVersionKey, type Labels, OTHER, versionName } from '../domain/labels.ts';
-import { didYouMean } from '../domain/spelling.ts';
 import { isoOfMinute } from '../domain/time.ts';
 import type { Outcome } from '../domain/verdict.ts';
 import { foldText, proseOf } from '../graders/wording.ts';
@@ -12,6 +10,7 @@ import type { Stored } from '../store/interactions.ts';
 import type { Criteria, Position } from '../store/search.ts';
 import type { StoredVerdict } from '../store/verdicts.ts';
 import { standingVerdicts } from './explain.ts';
+import { graderNamed } from './grader.ts';
 
 export interface Filter extends Partial<Range> {
   /** Slices, and versions as `version.model`. They need not be watched. */
@@ -87,14 +86,10 @@ function criteriaOf({ store }: Monitor, filter: Filter): { criteria: Criteria; u
 
 /** One page of stored interactions, newest first. It may be short, or empty, and still have a `next`. */
 export function findInteractions(monitor: Monitor, filter: Filter, limit: number, before?: Position): Found {
-  const { store, config } = monitor;
+  const { store } = monitor;
   const { grader } = filter;
-  if (grader !== undefined && !Object.hasOwn(config.graders, grader) && store.instruments.idsOf(grader).length === 0) {
-    const names = Object.keys(config.graders);
-    throw new UsageError(
-      `There is no grader "${grader}". ${didYouMean(grader, names) ?? `The graders are ${names.join(', ')}.`}`,
-    );
-  }
+  // A grader that has left the config can still be searched by.
+  if (grader !== undefined && store.instruments.idsOf(grader).length === 0) graderNamed(monitor, grader);
   const { criteria, unfiled } = criteriaOf(monitor, filter);
   const folded = foldText(filter.text?.trim() ?? '');
   const isIndexed = folded === '' && unfiled.length === 0;

@@ -17,7 +17,7 @@ export function minuteNamed(text: string, option: string, clock: Clock): number 
 }
 
 /** Reads `FROM..TO`. */
-export function rangeNamed(text: string, option: string, clock: Clock): Range {
+function rangeNamed(text: string, option: string, clock: Clock): Range {
   const ends = text.split(/\.\.|(?<=[\dZ])\/(?=\d{4}-)/).map((end) => minuteNamed(end.trim(), option, clock));
   const [from, to] = ends;
   if (ends.length !== 2 || from === undefined || to === undefined || from >= to) {
@@ -26,4 +26,15 @@ export function rangeNamed(text: string, option: string, clock: Clock): Range {
     );
   }
   return { from, to };
+}
+
+export function spanNamed(
+  { from, to, exclude = [] }: { from: string; to: string; exclude?: string[] },
+  clock: Clock,
+): Range & { excluded: Range[] } {
+  return {
+    from: minuteNamed(from, '--from', clock),
+    to: minuteNamed(to, '--to', clock),
+    excluded: exclude.map((range) => rangeNamed(range, '--exclude', clock)),
+  };
 }

@@ -1,4 +1,4 @@
-import { type Approval, type Baseline, includedRanges, type Measurement } from '../domain/baseline.ts';
+import type { Approval, Baseline, Measurement } from '../domain/baseline.ts';
 import type { Database } from './database.ts';
 
 interface Row {
@@ -17,7 +17,7 @@ function baselineOf({ id, active, approval, measurement }: Row): Baseline {
   };
 }
 
-/** A baseline never changes once stored. Regrading one stores another. */
+/** A baseline never changes once stored. Regrading one stores another. It owns the kept records of its range. */
 export class Baselines {
   private lastRead?: Baseline;
 
@@ -30,12 +30,6 @@ export class Baselines {
   insert(approval: Approval, measurement: Measurement): Baseline {
     const sql = 'INSERT INTO baselines (approval, measurement) VALUES (?, ?)';
     const id = Number(this.db.run(sql, JSON.stringify(approval), JSON.stringify(measurement)).lastInsertRowid);
-    for (const { from, to } of includedRanges(approval)) {
-      this.db.run(
-        'INSERT INTO baseline_records SELECT id, ? FROM interactions WHERE minute >= ? AND minute < ? AND position < base_rate',
-        ...[id, from, to],
-      );
-    }
     return { id: String(id), active: false, ...approval, ...measurement };
   }
 

@@ -84,6 +84,17 @@ export class Buckets {
     return rows.map(({ cellId, k, n }) => ({ labels: this.cells.labels(cellId), k, n }));
   }
 
+  /** Totals by the minute on which each step starts. Steps start on its multiples; past 256, it is a multiple of that. */
+  byStep(measureId: number, { from, to }: Range, step: number, cellIds?: number[]): Map<number, Tally> {
+    const rows = this.db.all<Tally & { start: number }>(
+      `SELECT minute - minute % ? AS start, sum(k) AS k, sum(n) AS n FROM buckets
+       WHERE measure_id = ? AND span = ? AND minute >= ? AND minute < ?
+         ${cellIds ? 'AND +cell_id IN (SELECT value FROM json_each(?))' : ''} GROUP BY start`,
+      ...[step, measureId, step < LONG_SPAN ? 1 : LONG_SPAN, from, to, ...(cellIds ? [JSON.stringify(cellIds)] : [])],
+    );
+    return new Map(rows.map(({ start, k, n }) => [start, { k, n }]));
+  }
+
   /** Hands over, once, the changes made at or behind the measure's cursor. */
   takeLate(measureId: number): Bucket[] {
     const sql = 'DELETE FROM late_votes WHERE measure_id = ? RETURNING minute, cell_id AS cellId, k, n';

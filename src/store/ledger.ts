@@ -20,11 +20,15 @@ type Counter =
 
 interface Facts {
   subject_salt: string;
+  session_secret: string;
   /** The graders and fingerprints of the last `serve` to start. */
   served_graders: string;
   last_received_at: number;
   /** Raised by whatever makes the watch's running totals or open alerts out of date. */
   watch_epoch: number;
+  /** A command that waits for the watch takes the next ticket. A pass serves those that were taken before it began. */
+  ticket_taken: number;
+  ticket_served: number;
   /** When the last complete pass of the watch began. */
   watched_at: number;
   /** When last one conversation id had implausibly many turns. */
@@ -78,8 +82,10 @@ export class Ledger {
     this.db.run('INSERT OR REPLACE INTO facts VALUES (?, ?)', name, value);
   }
 
-  raiseWatchEpoch(): void {
-    this.setFact('watch_epoch', (this.fact('watch_epoch') ?? 0) + 1);
+  raise(name: 'watch_epoch' | 'ticket_taken'): number {
+    const value = (this.fact(name) ?? 0) + 1;
+    this.setFact(name, value);
+    return value;
   }
 
   noteRejections(rejections: readonly Rejection[], at: number): void {

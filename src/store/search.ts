@@ -18,10 +18,28 @@ export interface Criteria extends Partial<Range> {
   past?: Cutoff;
 }
 
+const DRAW_RUN = 2000;
 const IN_LIST = 'IN (SELECT value FROM json_each(?))';
 
 export class Search {
   constructor(private readonly db: Database) {}
+
+  /**
+   * A random record with this verdict that nobody has labelled blindly. It is drawn from the run of records after a
+   * random one: taking just the next would favour those that follow a long gap.
+   */
+  draw(instrumentId: number, outcome: 'pass' | 'fail', random: () => number): number | undefined {
+    const edge = (end: string): number => this.db.value<number>(`SELECT ${end}(interaction_id) FROM texts`) ?? 0;
+    const start = edge('min') - DRAW_RUN + Math.floor(random() * (edge('max') - edge('min') + DRAW_RUN + 1));
+    const from = Math.max(edge('min'), Math.min(start, edge('max') - DRAW_RUN));
+    const ids = this.db.all<{ id: number }>(
+      `SELECT interaction_id AS id FROM verdicts v JOIN instruments i ON i.id = v.instrument_id
+       WHERE interaction_id BETWEEN ? AND ? AND +instrument_id = ? AND outcome = ? AND NOT EXISTS (
+         SELECT 1 FROM human_labels l WHERE l.interaction_id = v.interaction_id AND l.grader = i.grader AND source = 'blind')`,
+      ...[from, from + DRAW_RUN, instrumentId, outcome],
+    );
+    return ids[Math.floor(random() * ids.length)]?.id;
+  }
 
   /** Newest first, in event time. */
   find(criteria: Criteria, limit: number): Position[] {

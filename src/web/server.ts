@@ -1,6 +1,5 @@
 import Fastify, { type FastifyError, type FastifyInstance } from 'fastify';
 import type { Admit } from '../domain/delivery.ts';
-import { NotFound, Overloaded, Refusal, UsageError } from '../domain/errors.ts';
 import { routeBatches } from '../ingest/http.ts';
 import { bodyTooLarge, HttpError } from '../ingest/http-body.ts';
 import { CONTENT_TYPE } from '../metrics/exposition.ts';
@@ -8,8 +7,14 @@ import type { Sources } from '../metrics/pipeline.ts';
 import { scrape } from '../metrics/scrape.ts';
 import { takeFeedback } from '../pipeline/feedback.ts';
 import type { Monitor } from '../pipeline/monitor.ts';
-import { routeApi } from './api.ts';
+import { routeGovernance } from './api/governance.ts';
+import { routeInvestigation } from './api/investigation.ts';
+import { routeSession } from './api/session.ts';
+import { routeTriage } from './api/triage.ts';
+import { routeConsole } from './console.ts';
 import { guard } from './guard.ts';
+import { statusFor } from './status-code.ts';
+import { Tokens } from './tokens.ts';
 
 export interface Running extends Sources {
   admit: Admit;
@@ -19,26 +24,25 @@ export interface Running extends Sources {
 
 const REQUEST_TIMEOUT_MS = 60_000;
 
-function httpErrorOf(error: FastifyError, { config }: Monitor): HttpError | undefined {
+function httpErrorOf(error: FastifyError, bodyLimit: number): HttpError | undefined {
   if (error instanceof HttpError) return error;
-  if (error instanceof NotFound) return new HttpError(404, error.message);
-  if (error instanceof UsageError) return new HttpError(400, error.message);
-  if (error instanceof Refusal) return new HttpError(409, error.message);
-  if (error instanceof Overloaded) return new HttpError(503, error.message);
-  if (error.code === 'FST_ERR_CTP_BODY_TOO_LARGE') return bodyTooLarge(config.limits.body);
+  const status = statusFor(error);
+  if (status) return new HttpError(status, error.message);
+  if (error.code === 'FST_ERR_CTP_BODY_TOO_LARGE') return bodyTooLarge(bodyLimit);
   return error.statusCode && error.statusCode < 500 ? new HttpError(error.statusCode, error.message) : undefined;
 }
 
 export function createServer(monitor: Monitor, running: Running): FastifyInstance {
   const { config, log } = monitor;
   const server = Fastify({ bodyLimit: config.limits.body, requestTimeout: REQUEST_TIMEOUT_MS });
-  guard(server, config);
+  const tokens = new Tokens(config.auth.tokens, String(monitor.store.ledger.fact('session_secret')), monitor.clock);
+  guard(server, config, tokens);
   // Fastify's own JSON parser would lose a whole batch to one bad record, and quote it in the error.
   server.removeAllContentTypeParsers();
   server.addContentTypeParser('*', { parseAs: 'buffer' }, (_request, body, done) => done(null, body));
 
   server.setErrorHandler<FastifyError>((error, request, reply) => {
-    const known = httpErrorOf(error, monitor);
+    const known = httpErrorOf(error, request.routeOptions.bodyLimit);
     if (!known) log.error({ route: request.routeOptions.url, error: error.message }, 'a request failed');
     // Senders retry a 503 and drop a 500, and what failed here has stored nothing.
     const { statusCode, message } =
@@ -60,6 +64,8 @@ export function createServer(monitor: Monitor, running: Running): FastifyInstanc
     return reply.code(obstacles.length > 0 ? 503 : 200).send({ ready: obstacles.length === 0, obstacles });
   });
   server.get('/metrics', async (_request, reply) => reply.type(CONTENT_TYPE).send(await scrape(monitor, running)));
-  routeApi(server, monitor);
+  routeConsole(server);
+  routeSession(server, config, tokens);
+  for (const route of [routeInvestigation, routeTriage, routeGovernance]) route(server, monitor);
   return server;
 }

@@ -44,3 +44,9 @@ describe('metric', () => {
     expect((await grade({ output: 'x' })).outcome).toBe('skip');
   });
 });
+
+test('a metric whose silence is a boolean takes 0 and 1 as booleans, and errs on any other number', async () => {
+  const { grade } = graderOf({ type: 'metric', metric: 'm', worse: 'higher', silence: false });
+  const outcomes = await Promise.all([0, 1, 5].map(async (m) => (await grade({ metrics: { m } })).outcome));
+  expect(outcomes).toEqual(['pass', 'fail', 'error']);
+});

@@ -5,7 +5,7 @@ import { type Baseline, type Signature, summaryOf } from '../../domain/baseline.
 import { count, moment } from '../../domain/format.ts';
 import type { Monitor } from '../../pipeline/monitor.ts';
 import { statusOf } from '../../report/status.ts';
-import { minuteNamed, rangeNamed } from '../../report/time-range.ts';
+import { spanNamed } from '../../report/time-range.ts';
 import { type Options, withMonitor } from '../context.ts';
 import { withProgress } from '../progress.ts';
 import { bullets, heading, page, printable, section, show, table } from '../terminal.ts';
@@ -49,12 +49,8 @@ async function change(
 
 export function approve(options: ApproveOptions): Promise<void> {
   return withMonitor(options, async (monitor) => {
-    const { by = '', reason = '', force, exclude = [] } = options;
-    const span = {
-      from: minuteNamed(options.from, '--from', monitor.clock),
-      to: minuteNamed(options.to, '--to', monitor.clock),
-      excluded: exclude.map((range) => rangeNamed(range, '--exclude', monitor.clock)),
-    };
+    const { by = '', reason = '', force } = options;
+    const span = spanNamed(options, monitor.clock);
     if (!options.dryRun)
       return change(monitor, options, (onProgress) =>
         approveBaseline(monitor, { ...span, by, reason, force }, onProgress),

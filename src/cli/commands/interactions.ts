@@ -10,7 +10,7 @@ import { interactionTable } from '../views/interaction.ts';
 
 export function list(options: Options & FilterText & { limit: number }): Promise<void> {
   return withMonitor(options, async (monitor) => {
-    const filter = readFilter(options, monitor.clock);
+    const filter = readFilter(options, monitor);
     const found: Found = { interactions: [] };
     const breathe = breathing();
     await withProgress(

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { duration } from '../../domain/quantity.ts';
-import { fail, pass, skip } from '../../domain/verdict.ts';
+import { fail, pass, skip, ungraded } from '../../domain/verdict.ts';
 import { commonSettings } from '../common-settings.ts';
 import type { Check } from '../grader.ts';
 
@@ -26,9 +26,11 @@ export function metricCheck({ metric, worse, silence }: z.output<typeof metricSe
     run({ metrics }) {
       const value = Object.hasOwn(metrics, metric) ? metrics[metric] : silence;
       if (value === undefined) return skip(`the record has no metric ${metric}`);
-      if (typeof value === 'number') return { ...pass(), value };
-      const reason = `${metric} is ${value}`;
-      return value === worseValue ? fail(reason, { fault: reason }) : pass();
+      if (typeof value === 'number' && typeof silence !== 'boolean') return { ...pass(), value };
+      if (Number(value) !== 0 && Number(value) !== 1)
+        return ungraded(`${metric} is ${value}, and by its silence should be true or false`);
+      const reason = `${metric} is ${Boolean(value)}`;
+      return Boolean(value) === worseValue ? fail(reason, { fault: reason }) : pass();
     },
     failingExamples: () => [{ output: '', metrics: { [metric]: worseValue } }],
   };

@@ -1,0 +1,56 @@
+import { once } from 'node:events';
+import { Worker } from 'node:worker_threads';
+import pLimit from 'p-limit';
+import { Overloaded } from '../domain/errors.ts';
+import { HttpError } from '../ingest/http-body.ts';
+import { gradersStamp, type Monitor } from '../pipeline/monitor.ts';
+import type { Chores, Order, Outcome } from './chore-worker.ts';
+
+/** A thread runs only JavaScript, so this names the built file even when the source is what is running. */
+const WORKER = new URL('../../dist/web/chore-worker.js', import.meta.url);
+const AT_ONCE = 2;
+const MOST_WAITING = 10;
+
+export interface ChoreRunner {
+  run<Name extends keyof Chores>(chore: Name, argument: Parameters<Chores[Name]>[0]): Promise<unknown>;
+  stop(): Promise<void>;
+}
+
+/** Measuring a baseline reads all of its records, for seconds on end. In a thread of its own that stalls no ingest. */
+export function chores(monitor: Monitor): ChoreRunner {
+  const limit = pLimit(AT_ONCE);
+  const workers = new Set<Worker>();
+
+  const perform = async (chore: keyof Chores, argument: never): Promise<unknown> => {
+    const workerData: Order = {
+      config: monitor.config,
+      stamp: gradersStamp(monitor),
+      now: monitor.clock(),
+      chore,
+      argument,
+    };
+    const worker = new Worker(WORKER, { workerData, execArgv: [] });
+    workers.add(worker);
+    const ended = once(worker, 'exit').then((): Outcome[] => [{ message: 'the monitor stopped before this was done' }]);
+    try {
+      const [outcome] = (await Promise.race([once(worker, 'message'), ended])) as [Outcome];
+      if ('value' in outcome) return outcome.value;
+      throw outcome.statusCode ? new HttpError(outcome.statusCode, outcome.message) : new Error(outcome.message);
+    } finally {
+      workers.delete(worker);
+      void worker.terminate();
+    }
+  };
+
+  return {
+    run(chore, argument) {
+      if (limit.pendingCount >= MOST_WAITING)
+        throw new Overloaded('Too many previews are under way. Try again in a moment.');
+      return limit(perform, chore, argument as never);
+    },
+    async stop() {
+      limit.clearQueue();
+      await Promise.all([...workers].map((worker) => worker.terminate()));
+    },
+  };
+}
