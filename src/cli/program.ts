@@ -2,6 +2,7 @@ import { createRequire } from 'node:module';
 import { Command } from 'commander';
 import { attributed, collect, command, signed, wholeNumber } from './arguments.ts';
 import { addCases } from './definitions/cases.ts';
+import { addGate } from './definitions/gate.ts';
 import { addInstruments } from './definitions/instruments.ts';
 
 const { version } = createRequire(import.meta.url)('../../package.json') as { version: string };
@@ -118,5 +119,6 @@ export function createProgram(): Command {
   addInvestigation(program);
   addCases(program);
   addInstruments(program);
+  addGate(program);
   return program;
 }

@@ -6,6 +6,8 @@ import { type Config, configSchema } from './schema.ts';
 import { YamlFile } from './yaml-file.ts';
 
 export type Environment = Record<string, string | undefined>;
+/** Null leaves the section out. */
+type StandIns = Partial<Record<keyof Config, object | null>>;
 
 const VARIABLE = /\$\{([A-Za-z_]\w*)(?::-([^}]*))?\}/g;
 
@@ -41,9 +43,15 @@ function anchored(config: Config, folder: string): Config {
   return config;
 }
 
-export function loadConfig(path: string, environment: Environment = process.env): Config {
+/** `standIns` replace the sections that a command does not use, so that it needs none of their secrets. */
+export function loadConfig(path: string, environment: Environment = process.env, standIns: StandIns = {}): Config {
   if (!existsSync(path)) throw new UsageError(`${path}: there is no such config. Write one, or name it with --config.`);
   const file = new YamlFile(path);
+  for (const [section, standIn] of Object.entries(standIns)) {
+    if (!file.document.has(section)) continue;
+    if (standIn) file.document.set(section, file.document.createNode(standIn));
+    else file.document.delete(section);
+  }
   expandVariables(file, environment);
   return anchored(file.parse(configSchema), dirname(path));
 }

@@ -1,0 +1,64 @@
+import type { Config } from '../../config/schema.ts';
+import { UsageError } from '../../domain/errors.ts';
+import { duration } from '../../domain/quantity.ts';
+import { MINUTE } from '../../domain/time.ts';
+import { agentCandidate } from '../../gate/agent.ts';
+import { type Candidate, recordedCandidate } from '../../gate/answers.ts';
+import type { Selection } from '../../gate/select.ts';
+
+export interface CandidateOptions {
+  agent?: string[];
+  answers?: string[];
+  header?: string[];
+  concurrency: number;
+  timeout: string;
+}
+
+/** fetch gives up by itself after this long. */
+const LONGEST_TIMEOUT = 5 * MINUTE;
+
+function named(text: string): { name?: string; target: string } {
+  const [, name, target = text] = /^([\p{L}\p{N}_.-]+)=(.+)$/su.exec(text) ?? [];
+  return { name, target };
+}
+
+// A URL or a header may hold a secret, so these errors quote neither.
+function urlOf(text: string): URL {
+  const url = URL.canParse(text) ? new URL(text) : undefined;
+  if (!url || !/^https?:$/.test(url.protocol))
+    throw new UsageError('--agent: this is not an HTTP address. Give one such as http://localhost:8080/chat.');
+  if (url.username || url.password) throw new UsageError('--agent: move the credentials out of the URL, to --header.');
+  return url;
+}
+
+function headersOf(lines: string[] = []): Headers {
+  const headers = new Headers({ 'content-type': 'application/json' });
+  for (const line of lines) {
+    const [, name, value] = /^([\w-]+):([ -~]*)$/.exec(line.trim()) ?? [];
+    if (!name || value === undefined) throw new UsageError("--header: write 'Name: value', as one line of ASCII.");
+    headers.set(name, value);
+  }
+  return headers;
+}
+
+export async function candidatesOf(options: CandidateOptions, config: Config, suite: Selection): Promise<Candidate[]> {
+  const { data: timeout } = duration.safeParse(options.timeout);
+  if (!timeout || timeout > LONGEST_TIMEOUT)
+    throw new UsageError('--timeout: give a time with its unit, such as 30s, up to 5m.');
+  const settings = {
+    headers: headersOf(options.header),
+    concurrency: options.concurrency,
+    timeout: Math.ceil(timeout),
+  };
+  const candidates = (options.agent ?? []).map(named).map(({ name, target }) => {
+    const url = urlOf(target);
+    return agentCandidate(name ?? url.host + url.pathname, url, config, settings);
+  });
+  for (const { name, target } of (options.answers ?? []).map(named))
+    candidates.push(await recordedCandidate(name ?? target, target, config, suite));
+  if (candidates.length === 0)
+    throw new UsageError('There is no candidate to test. Give --agent URL or --answers FILE.');
+  if (new Set(candidates.map(({ name }) => name)).size < candidates.length)
+    throw new UsageError('Two candidates have one name. Name each, as in --agent small=URL --agent large=URL.');
+  return candidates;
+}

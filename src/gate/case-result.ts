@@ -1,0 +1,53 @@
+import { createHash } from 'node:crypto';
+import type { Interaction } from '../domain/interaction.ts';
+import type { Verdict } from '../domain/verdict.ts';
+import { type GoldenCase, sliceNamesOf } from '../golden/case.ts';
+import type { Toolkit } from '../pipeline/toolkit.ts';
+import { type CaseGrades, judgeScore } from './grade-case.ts';
+import type { CaseResult, Evidence } from './report.ts';
+
+export type Attempt = { answer: Interaction; grades: CaseGrades } | { error: string };
+
+const MAX_TEXT = 2000;
+
+const cut = (text: string): string => (text.length > MAX_TEXT ? `${text.slice(0, MAX_TEXT).toWellFormed()}…` : text);
+
+/** A measured number always passes, so it is no check. */
+const isCheck = ({ outcome, value }: Verdict): boolean => outcome === 'pass' && value === undefined;
+
+function evidenceOf(attempt: Attempt, at: number): Evidence[] {
+  const repeat = at + 1;
+  if ('error' in attempt) return [{ kind: 'answer', check: 'answer', outcome: 'error', reason: attempt.error, repeat }];
+  const { answer, grades } = attempt;
+  return (['code', 'judge'] as const).flatMap((kind) =>
+    grades[kind].flatMap(({ grader: check, outcome, reason, quote }) =>
+      outcome === 'fail' || outcome === 'error'
+        ? { kind, check, outcome, reason, repeat, quote, output: cut(grades.output), trace_id: answer.trace_id }
+        : [],
+    ),
+  );
+}
+
+/** A case passes only if every repeat does: a customer gets one answer, not the best of several. */
+export function caseResult({ config, masker }: Toolkit, golden: GoldenCase, attempts: Attempt[]): CaseResult {
+  const graded = attempts.flatMap((attempt) => ('grades' in attempt ? attempt.grades : []));
+  const evidence = attempts.flatMap(evidenceOf);
+  const failures = evidence.filter(({ outcome }) => outcome === 'fail');
+  let outcome: CaseResult['outcome'] = graded.some(({ code }) => code.some(isCheck)) ? 'pass' : 'unchecked';
+  if (failures.length < evidence.length) outcome = 'error';
+  if (failures.some(({ kind }) => kind === 'code')) outcome = 'fail';
+  const { query, history, tool_results, slice, expect, forbidden } = golden;
+  const tested = JSON.stringify([query, history, tool_results, slice, expect, forbidden]);
+  return {
+    id: golden.id,
+    digest: createHash('sha256').update(tested).digest('hex').slice(0, 12),
+    scenario: golden.scenario,
+    slices: sliceNamesOf(golden),
+    outcome,
+    critical_failure: failures.some(({ check }) => [golden.risk, config.graders[check]?.risk].includes('critical')),
+    judge_score: judgeScore(graded.flatMap(({ judge }) => judge)),
+    min_judge: golden.min_judge,
+    query: evidence.length > 0 ? cut(masker.text(query)) : undefined,
+    evidence,
+  };
+}

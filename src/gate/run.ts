@@ -1,0 +1,68 @@
+import pLimit from 'p-limit';
+import type { Labels } from '../domain/labels.ts';
+import type { GoldenCase } from '../golden/case.ts';
+import { breathing } from '../pipeline/breath.ts';
+import type { Toolkit } from '../pipeline/toolkit.ts';
+import type { Candidate } from './answers.ts';
+import { type Attempt, caseResult } from './case-result.ts';
+import { gradeCase } from './grade-case.ts';
+import { type CandidateReport, type CaseResult, someOf, type Tier } from './report.ts';
+
+export interface RunOptions {
+  tier: Tier;
+  repeats: number;
+  concurrency: number;
+  /** When it aborts, the cases that are left get no answer, and the run still gives its results. */
+  signal: AbortSignal;
+  onCase(): void;
+}
+
+export type Results = Pick<CandidateReport, 'cases' | 'versions' | 'cost'>;
+
+const INTERRUPTED: Attempt = { error: 'the run was interrupted' };
+
+/** Gets and grades one candidate's answers. */
+export async function runCases(
+  toolkit: Toolkit,
+  cases: GoldenCase[],
+  candidate: Candidate,
+  { tier, repeats, concurrency, signal, onCase }: RunOptions,
+): Promise<Results> {
+  const { config, masker } = toolkit;
+  const cost: Results['cost'] = { answers: null, judge: null };
+  const breathe = breathing();
+  const seen = new Map<string, Set<string>>();
+
+  async function attemptsAt(golden: GoldenCase): Promise<Attempt[]> {
+    await breathe();
+    signal.throwIfAborted();
+    const attempts: Attempt[] = [];
+    for (const answer of await candidate.answersTo(golden, repeats, signal)) {
+      if ('error' in answer) {
+        attempts.push(answer);
+        continue;
+      }
+      const grades = await gradeCase(toolkit, golden, answer, { withJudge: tier === 'full', signal });
+      attempts.push({ answer, grades });
+      if (typeof answer.metrics.cost === 'number') cost.answers = (cost.answers ?? 0) + answer.metrics.cost;
+      if (config.judge?.price_per_million) for (const call of grades.calls) cost.judge = (cost.judge ?? 0) + call.cost;
+      for (const [key, value] of Object.entries(answer.versions))
+        seen.set(key, (seen.get(key) ?? new Set()).add(value));
+    }
+    return attempts;
+  }
+
+  async function resultOf(golden: GoldenCase): Promise<CaseResult> {
+    const attempts = await attemptsAt(golden).catch((error: unknown) => {
+      if (!signal.aborted) throw error;
+      return [INTERRUPTED];
+    });
+    onCase();
+    return caseResult(toolkit, golden, attempts);
+  }
+
+  // The agent and the judge each keep their own limit. This one keeps both busy.
+  const results = await pLimit(concurrency + (config.judge?.concurrency ?? 0)).map(cases, resultOf);
+  const versions = Object.fromEntries([...seen].map(([key, values]) => [key, someOf([...values].sort())]));
+  return { cases: results, versions: masker.json(versions) as Labels, cost };
+}
