@@ -51,7 +51,7 @@ export async function startApp(monitor: Monitor): Promise<App> {
   };
 
   try {
-    return { url: await server.listen(config.http), stop };
+    return { url: await server.listen({ host: config.http.host, port: config.http.port }), stop };
   } catch (error) {
     await stop();
     throw new UsageError(

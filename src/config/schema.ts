@@ -4,6 +4,7 @@ import { duration, share, size } from '../domain/quantity.ts';
 import { didYouMean } from '../domain/spelling.ts';
 import { policyReferences, policyValue } from '../graders/expectation.ts';
 import { graderSettings } from '../graders/settings.ts';
+import { TOOL_CALLED } from '../graders/when.ts';
 import { judgeSettings } from '../judge/settings.ts';
 import { maskSettings } from '../mask/settings.ts';
 import { recordSettings } from '../record/settings.ts';
@@ -81,7 +82,7 @@ export const configSchema = sections.superRefine((config, context) => {
       refuse(['graders', grader], 'this grader needs a judge. Add a section: judge: { base_url: …, model: … }');
     }
     for (const key of Object.keys(settings.when)) {
-      const known = [...config.slices, 'tool_called'];
+      const known = [...config.slices, TOOL_CALLED];
       const likely = !known.includes(key) && key.length > 4 && didYouMean(key, known);
       if (likely) refuse(['graders', grader, 'when', key], `${likely} If not, add "${key}" to slices.`);
     }

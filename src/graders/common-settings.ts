@@ -7,7 +7,9 @@ export function listOf<T extends z.ZodType>(item: T): z.ZodType<z.output<T>[], u
 }
 
 /** YAML reads `tier: 2` as a number, while a record's labels are text. */
-export const labelValue = z.union([z.string(), z.number(), z.boolean()]).transform(String);
+export const labelValue = z
+  .union([z.string(), z.number(), z.boolean()], { error: 'expected text or a number' })
+  .transform(String);
 
 const examples = z.array(z.record(z.string(), z.json())).default([]);
 

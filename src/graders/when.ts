@@ -4,7 +4,7 @@ import { isObject, type JsonObject } from '../domain/json.ts';
 /** Slice keys with the values that are let through, and `tool_called` with tool names. */
 export type When = Record<string, string[]>;
 
-const TOOL_CALLED = 'tool_called';
+export const TOOL_CALLED = 'tool_called';
 
 /** Why the grader does not apply to this interaction, if it does not. */
 export function unmetCondition(when: When, interaction: Interaction, unit: Unit): string | undefined {

@@ -13,7 +13,11 @@ export const MIN_LABELS = 30;
 /** Undefined for a code grader. A calibration holds only for the fingerprint that it measured. */
 export function judgeStanding({ store, config }: Monitor, grader: Grader): JudgeStanding | undefined {
   if (grader.kind !== 'judge' || !config.judge) return undefined;
-  const { kappa = null, items = 0 } = store.labels.calibration(store.instruments.find(instrumentOf(grader))) ?? {};
+  const {
+    kappa = null,
+    items = 0,
+    report,
+  } = store.labels.calibration(store.instruments.find(instrumentOf(grader))) ?? {};
   if (kappa === null || items < MIN_LABELS) return { state: 'uncalibrated', kappa };
-  return { state: kappa < config.judge.min_kappa ? 'below_minimum' : 'calibrated', kappa };
+  return { state: kappa < config.judge.min_kappa || report?.erratic ? 'below_minimum' : 'calibrated', kappa };
 }

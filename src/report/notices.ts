@@ -129,7 +129,7 @@ function* judgeNotices(monitor: Monitor): Generator<Notice> {
     const cause =
       state === 'uncalibrated'
         ? 'has not been compared with enough human labels'
-        : `has a kappa of ${kappa?.toFixed(2)}, under judge.min_kappa`;
+        : `has a kappa of ${kappa?.toFixed(2)}, but that is under judge.min_kappa or it errs too often`;
     yield { kind: 'judge_unproven', grader, message: `The judge of ${grader} ${cause}. See \`judge calibrate\`.` };
   }
   if ((budgetSpent(monitor) ?? 0) >= 1) {

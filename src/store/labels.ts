@@ -17,7 +17,7 @@ export interface Calibration {
   items: number;
   kappa: number | null;
   /** Its entry in what `judge calibrate --json` gave. */
-  report: unknown;
+  report: { erratic: boolean };
 }
 
 export class HumanLabels {

@@ -5,9 +5,8 @@ import { didYouMean } from '../domain/spelling.ts';
 import { type GoldenCase, labelsOf } from '../golden/case.ts';
 import type { SuiteCase } from '../golden/suite.ts';
 import { policyReferences, policyValue } from '../graders/expectation.ts';
+import { TOOL_CALLED } from '../graders/when.ts';
 import { QueryIndex } from './likeness.ts';
-
-const TOOL_CALLED = 'tool_called';
 
 export function placeOf({ case: { id }, file, index }: SuiteCase): string {
   return `${id} (${file}${index === undefined ? '' : `, case ${index + 1}`})`;

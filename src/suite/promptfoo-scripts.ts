@@ -1,5 +1,6 @@
 import { type JsonObject, parsePath } from '../domain/json.ts';
 import { type Expectation, RULES, type Rule, resolve } from '../graders/expectation.ts';
+import { patternOf } from '../graders/phrases.ts';
 import { inertJson } from './promptfoo-text.ts';
 
 // Promptfoo's own `equals` and `icontains` know no paths, whole words, `*` or ё. These scripts give the gate's verdicts,
@@ -35,18 +36,6 @@ export function expectationScript(path: string, expectation: Expectation, policy
   if (conditions.includes(undefined)) return undefined;
   const value = `const value = ${inertJson(parsePath(path))}.reduce((v, key) => step(read(v), key), output);`;
   return [LOOK_UP, value, `return ${conditions.join(' && ')};`].join('\n');
-}
-
-function patternOf(written: string): string {
-  const phrase = written.trim().normalize();
-  const edge = (letter: string, look: string): string =>
-    /[\p{L}\p{N}]/u.test(letter) ? `(?${look}[\\p{L}\\p{N}])` : '';
-  const words = phrase.replace(/(\s+)|(\*)|([её])|(['’])|[.+?^${}()|[\]\\/]/giu, (sign, space, star, e, apostrophe) => {
-    if (space) return '[\\s*_]{1,20}';
-    if (star) return '\\p{L}{0,30}';
-    return e ? '[её]' : apostrophe ? "['’]" : `\\${sign}`;
-  });
-  return edge(phrase.charAt(0), '<!') + words + edge(phrase.slice(-1), '!');
 }
 
 export function forbiddenScript(phrases: readonly string[]): string {

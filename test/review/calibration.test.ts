@@ -178,3 +178,13 @@ test('the command reads a spreadsheet with no judge in the config, and a bad row
   expect((await cli(['judge', 'calibrate', '-'], { cwd, input: 'a,b\n1,2\n' })).code).toBe(2);
   expect((await cli(['judge', 'calibrate'], { cwd })).stderr).toMatch(/There is no judge grader/);
 });
+
+test('a judge that errs on many bad replies is not calibrated, whatever its kappa', async () => {
+  const { report, standing } = await judged();
+  const errors = times(8, (at) => ({ item: 100 + at, judge: 'error', human: 'fail' }));
+  expect(await report([...GOOD_PAIRS, ...errors], { grader: 'kind' })).toMatchObject({
+    kappa: { value: 1 },
+    state: 'below_minimum',
+  });
+  expect(standing()).toBe('below_minimum');
+});

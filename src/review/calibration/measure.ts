@@ -11,6 +11,8 @@ export type Measured = { [Figure in keyof Agreement]: Estimate | null } & {
   /** Labels beside a `pass` or a `fail`. Errors and skips are in no figure. */
   items: number;
   errors: number;
+  /** It erred on over a fifth of what people failed. Its kappa, which covers no error, then flatters it. */
+  erratic: boolean;
   skips: number;
   confusion: Confusion;
   /** Of what the judge fails, the share that the person fails. Triage alone can tell this much. */
@@ -22,6 +24,10 @@ export type Measured = { [Figure in keyof Agreement]: Estimate | null } & {
 };
 
 const UNKNOWN = { kappa: null, agreement: null, sensitivity: null, specificity: null, failureRate: null };
+const ERRATIC = {
+  state: 'below_minimum',
+  conclusion: 'The judge errs on too many bad replies to be relied on, whatever its kappa. Mend the errors first.',
+} as const;
 const SIDES = { pass: 'passes', fail: 'failures' } as const;
 
 export const isDecided = ({ judge }: Pair): boolean => judge === 'pass' || judge === 'fail';
@@ -89,9 +95,13 @@ export function measure(sample: Sample, minKappa: number): Measured {
   const gap = gapIn(sample, confusion);
   const figures = gap ? UNKNOWN : agreementOf(confusion, population);
   const errors = pairs.filter(({ judge }) => judge === 'error');
+  const isBad = ({ human }: Pair): boolean => human === 'fail';
+  const erratic = errors.filter(isBad).length > pairs.filter(isBad).length / 5;
+  const concluded = conclude(figures.kappa, total(labelled), minKappa, gap);
   return {
     source,
-    ...conclude(figures.kappa, total(labelled), minKappa, gap),
+    erratic,
+    ...(erratic && concluded.state === 'calibrated' ? ERRATIC : concluded),
     items: total(labelled),
     errors: errors.length,
     skips: pairs.filter(({ judge }) => judge === 'skip').length,
