@@ -4,12 +4,20 @@ export type Delivery = {
   place: string;
   /** When the transport says that it was written. Used if the record has no timestamp. */
   sentAt?: number;
+  /** The request id, where the transport carries it. It overrules the record's, and spares reading an unsampled one. */
+  requestId?: string;
+  /** The sampling rate of the `forward` process that passed it on. */
+  forwardedRate?: number;
 } & Content;
 
 type Content =
   /** JSON, not yet parsed. */
   | { text: string }
+  /** JSON, not yet even decoded. */
+  | { bytes: Buffer }
   | { value: unknown }
+  /** One OTLP export request, in protobuf or JSON. It may hold parts of many interactions. */
+  | { otlp: Buffer; signal: 'traces' | 'logs' }
   /** A CSV row by its headers. Every value is text, and the delimiter tells whether to expect decimal commas. */
   | { row: Record<string, string>; delimiter?: string }
   /** Why the source could not frame it. It is counted as invalid. */

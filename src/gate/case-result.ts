@@ -44,7 +44,10 @@ export function caseResult({ config, masker }: Toolkit, golden: GoldenCase, atte
     scenario: golden.scenario,
     slices: sliceNamesOf(golden),
     outcome,
-    critical_failure: failures.some(({ check }) => [golden.risk, config.graders[check]?.risk].includes('critical')),
+    critical_failure: failures.some(
+      ({ kind, check }) =>
+        config.graders[check]?.risk === 'critical' || (kind === 'code' && golden.risk === 'critical'),
+    ),
     judge_score: judgeScore(graded.flatMap(({ judge }) => judge)),
     min_judge: golden.min_judge,
     query: evidence.length > 0 ? cut(masker.text(query)) : undefined,

@@ -1,7 +1,7 @@
 import type { Config } from '../config/schema.ts';
 import type { GoldenCase } from '../golden/case.ts';
+import { unknownPolicyKeys } from '../golden/case.ts';
 import { loadSuite } from '../golden/suite.ts';
-import { policyReferences, policyValue } from '../graders/expectation.ts';
 import type { Tier } from './report.ts';
 
 export interface Selection {
@@ -32,10 +32,7 @@ export function selectCases({ gate, policy }: Config, tier: Tier): Selection {
       continue;
     }
     accepted.push(golden);
-    for (const { key } of policyReferences(Object.values(golden.expect))) {
-      if (policyValue(policy, key) === undefined)
-        problems.push(`${file}: ${golden.id}: the policy has no "${key}". Correct it, or add it to the config.`);
-    }
+    for (const fault of unknownPolicyKeys(golden.expect, { policy })) problems.push(`${file}: ${golden.id}: ${fault}`);
   }
   const cases = accepted.filter(({ risk }) => tier === 'full' || risk === 'critical');
   if (accepted.length === 0)

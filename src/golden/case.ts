@@ -1,15 +1,17 @@
 import { z } from 'zod';
-import { isObject } from '../domain/json.ts';
+import { isObject, type JsonObject } from '../domain/json.ts';
 import type { Labels } from '../domain/labels.ts';
 import { share } from '../domain/quantity.ts';
 import { didYouMean } from '../domain/spelling.ts';
 import { labelValue } from '../graders/common-settings.ts';
-import { type Expectation, expectationShape, RULES } from '../graders/expectation.ts';
+import { type Expectation, expectationShape, policyReferences, policyValue, RULES } from '../graders/expectation.ts';
 import { phraseList } from '../graders/types/forbidden.ts';
 import { turnsOf } from '../record/decode.ts';
 
 const hasRule = (value: unknown): value is Record<string, unknown> =>
   isObject(value) && RULES.some((rule) => rule in value);
+
+const rules = z.strictObject(expectationShape);
 
 /** A bare value must be equalled. `{ at_leest: 1 }` would be too, and so is caught here as the slip that it is. */
 const expected = z.json().superRefine((value, context) => {
@@ -22,7 +24,7 @@ const expected = z.json().superRefine((value, context) => {
       [...RULES, 'policy'].filter((word) => word !== keys[0]),
     );
   const problem = hasRule(value)
-    ? z.strictObject(expectationShape).safeParse(value).error?.issues[0]?.message
+    ? rules.safeParse(value).error?.issues[0]?.message
     : likely && `${likely} To expect this very object, put it under equals.`;
   if (problem) context.addIssue({ code: 'custom', message: problem });
 });
@@ -80,4 +82,10 @@ export function labelsOf(
     Object.keys(when).filter((key) => when[key]?.includes(slice)),
   );
   return Object.fromEntries((named.length > 0 ? named : config.slices.slice(0, 1)).map((key) => [key, slice]));
+}
+
+export function unknownPolicyKeys(expect: GoldenCase['expect'], { policy }: { policy: JsonObject }): string[] {
+  return policyReferences(Object.values(expect))
+    .filter(({ key }) => policyValue(policy, key) === undefined)
+    .map(({ key }) => `the policy has no "${key}". ${didYouMean(key, Object.keys(policy)) ?? 'Add it under policy.'}`);
 }

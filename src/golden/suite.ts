@@ -19,7 +19,7 @@ export interface Suite {
   problems: string[];
 }
 
-const CASE_FILE = /\.(ya?ml|json)$/i;
+export const CASE_FILE = /\.(ya?ml|json)$/i;
 
 function casesIn(path: string): SuiteCase[] {
   const file = new YamlFile(path);

@@ -38,7 +38,8 @@ function commit(monitor: Monitor, batches: Screened[], { source, onStored }: Adm
       throw new Overloaded(`${config.limits.queue} records await grading (limits.queue). Send these again later.`);
     }
     const file = store.cells.filer(config.limits);
-    const receipts = batches.map(({ sampled, sampledOut, rejected }): Receipt => {
+    const receipts = batches.map(({ sampled, sampledOut, rejected, lowForwarder }): Receipt => {
+      if (lowForwarder !== undefined) ledger.setFact('low_forwarder_at', now);
       let stored = 0;
       for (const { interaction, time, subjectId, position, baseRate, graders, found } of sampled) {
         if (store.interactions.has(interaction.request_id)) continue;

@@ -4,7 +4,7 @@ import type { Interaction } from '../domain/interaction.ts';
 import type { Masked } from '../domain/masked.ts';
 import { createDecoder, type Invalid } from '../record/decode.ts';
 import { positionOf } from '../sample/hash.ts';
-import { baseRates, graderRate } from '../sample/rates.ts';
+import { baseRates, graderRate, largestRate } from '../sample/rates.ts';
 import type { Toolkit } from './toolkit.ts';
 
 /** A record that some grader takes, ready to be stored. */
@@ -22,6 +22,8 @@ export interface Sampled {
 export interface Screened {
   sampled: Sampled[];
   sampledOut: number;
+  /** The lowest rate of any `forward` process that these came through, if it is under our own. */
+  lowForwarder?: number;
   rejected: Rejection[];
 }
 
@@ -31,10 +33,12 @@ export type Screen = (deliveries: readonly Delivery[], arrivedAt: number) => Scr
 export function createScreen({ config, masker, graders }: Toolkit): Screen {
   const decode = createDecoder({ ...config, maxBytes: config.limits.record, gradedMetrics: gradedMetrics(config) });
   const baseRateOf = baseRates(config.sample);
+  const highestRate = largestRate(config.sample, Object.values(config.graders));
   const highestOwnRate = graders.reduce((rate, { settings }) => graderRate(rate, settings), 0);
 
   /** Undefined if no grader takes it. */
   const screenOne = (delivery: Delivery, arrivedAt: number): Sampled | Invalid | undefined => {
+    if (delivery.requestId !== undefined && positionOf(delivery.requestId) >= highestRate) return undefined;
     const envelope = decode(delivery, arrivedAt);
     if ('invalid' in envelope) return envelope;
     const position = positionOf(envelope.requestId);
@@ -51,6 +55,8 @@ export function createScreen({ config, masker, graders }: Toolkit): Screen {
   return (deliveries, arrivedAt) => {
     const screened: Screened = { sampled: [], sampledOut: 0, rejected: [] };
     deliveries.forEach((delivery, index) => {
+      const { forwardedRate = 1 } = delivery;
+      if (forwardedRate < (screened.lowForwarder ?? highestRate)) screened.lowForwarder = forwardedRate;
       const fate = screenOne(delivery, arrivedAt);
       if (!fate) screened.sampledOut++;
       else if ('invalid' in fate)

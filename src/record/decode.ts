@@ -3,6 +3,7 @@ import type { Interaction, Turn, Unit } from '../domain/interaction.ts';
 import { isObject } from '../domain/json.ts';
 import type { Labels } from '../domain/labels.ts';
 import { tooLarge } from '../files/limits.ts';
+import { utf8 } from '../files/text.ts';
 import { createFieldMapper, type Fields } from './fields.ts';
 import { readInteraction } from './interaction.ts';
 import { type Invalid, orInvalid, refuse } from './invalid.ts';
@@ -58,6 +59,7 @@ export function createDecoder(settings: DecoderSettings): Decoder {
     }
     if ('problem' in delivery)
       refuse(delivery.problem === tooLarge(maxBytes) ? 'too_large' : 'unreadable', delivery.problem);
+    if (!('value' in delivery)) refuse('unreadable', 'this is not a record');
     checkSize(JSON.stringify(asRecord(delivery.value)));
     return mapper.fromJson(asRecord(delivery.value));
   }
@@ -72,7 +74,8 @@ export function createDecoder(settings: DecoderSettings): Decoder {
   function envelopeOf(delivery: Delivery, arrivedAt: number): Envelope {
     const fields = fieldsOf(delivery);
     const requestId =
-      readId(fields.request_id, 'request_id') ?? refuse('bad_id', `the record has no id: ${where('request_id')}`);
+      readId(delivery.requestId ?? fields.request_id, 'request_id') ??
+      refuse('bad_id', `the record has no id: ${where('request_id')}`);
     if (!hasReply(fields)) {
       refuse(
         'nothing_to_grade',
@@ -99,7 +102,17 @@ export function createDecoder(settings: DecoderSettings): Decoder {
     return { requestId, slices: readLabels(fields.slices, 'slices'), open: () => orInvalid(open) };
   }
 
-  return (delivery, arrivedAt) => orInvalid(() => envelopeOf(delivery, arrivedAt));
+  return (delivery, arrivedAt) =>
+    orInvalid(() => envelopeOf('bytes' in delivery ? asText(delivery) : delivery, arrivedAt));
+}
+
+function asText({ bytes, place, sentAt, requestId }: Delivery & { bytes: Buffer }): Delivery {
+  return {
+    place,
+    sentAt,
+    requestId,
+    text: utf8(bytes) ?? refuse('unreadable', 'the record is not UTF-8 text; send JSON in UTF-8'),
+  };
 }
 
 /** A grader's example: a record under our own names, in which every field is optional. */

@@ -2,7 +2,7 @@ import { conversationsVote } from '../config/schema.ts';
 import type { Alert } from '../domain/alert.ts';
 import { count, counted, lapse, moment, percent } from '../domain/format.ts';
 import { type Labels, sliceName } from '../domain/labels.ts';
-import { DAY, isoOf, isoOfMinute, MINUTE } from '../domain/time.ts';
+import { DAY, HOUR, isoOf, isoOfMinute, MINUTE } from '../domain/time.ts';
 import { RESIDUE, sum } from '../drift/tally.ts';
 import { CROWDED_TURNS } from '../drift/vote.ts';
 import type { Grader } from '../graders/grader.ts';
@@ -32,6 +32,7 @@ export interface Notice {
     | 'judge_unproven'
     | 'budget_spent'
     | 'restart_needed'
+    | 'forwarder_rate'
     | 'lag'
     | 'critical_failures'
     | 'invalid_records'
@@ -163,6 +164,11 @@ function* intakeNotices({ store: { ledger }, clock, config }: Monitor): Generato
       kind: 'invalid_records',
       message: `${counted(ledger.total('invalid'), 'record was', 'records were')} invalid. ${latest}`,
     };
+  }
+  if ((ledger.fact('low_forwarder_at') ?? 0) > clock() - HOUR) {
+    const message =
+      "A `forward` process samples at a lower rate than this monitor, so some of the sample never arrives. Give it this monitor's config.";
+    yield { kind: 'forwarder_rate', message };
   }
   if ((ledger.fact('crowded_at') ?? 0) > clock() - DAY) {
     const message = `One conversation_id had over ${CROWDED_TURNS} turns in a day, which cast one vote in all. If it is a placeholder, send real ids or none.`;

@@ -24,6 +24,8 @@ interface Facts {
   /** The graders and fingerprints of the last `serve` to start. */
   served_graders: string;
   last_received_at: number;
+  /** When a record last came through a `forward` process that samples less than we do. */
+  low_forwarder_at: number;
   /** Raised by whatever makes the watch's running totals or open alerts out of date. */
   watch_epoch: number;
   /** A command that waits for the watch takes the next ticket. A pass serves those that were taken before it began. */

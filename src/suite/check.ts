@@ -1,16 +1,9 @@
 import type { Config } from '../config/schema.ts';
 import { counted } from '../domain/format.ts';
+import { unknownPolicyKeys } from '../golden/case.ts';
 import { loadSuite, type SuiteCase } from '../golden/suite.ts';
 import { casesNeeded, smallestDetectable } from '../stats/sample-size.ts';
-import {
-  canFail,
-  placeOf,
-  repeatedIds,
-  repeatedQueries,
-  scenarioOf,
-  uncoveredSlices,
-  unknownPolicyKeys,
-} from './lint.ts';
+import { canFail, placeOf, repeatedIds, repeatedQueries, scenarioOf, uncoveredSlices } from './lint.ts';
 
 export interface SuiteCheck {
   ok: boolean;

@@ -4,10 +4,10 @@ import type { Config } from '../config/schema.ts';
 import { UsageError } from '../domain/errors.ts';
 import type { GoldenCase } from '../golden/case.ts';
 import { caseFileName, caseText } from '../golden/case-file.ts';
-import { loadSuite } from '../golden/suite.ts';
+import { CASE_FILE, loadSuite } from '../golden/suite.ts';
 import type { ExportRecord } from '../store/golden-cases.ts';
 import type { Store } from '../store/store.ts';
-import { CASE_FILE, hashOf, requireFolder, writeFile } from './files.ts';
+import { hashOf, requireFolder, writeFile } from './files.ts';
 import { FILE_NAMES, type Format, render } from './formats.ts';
 import { readableSuite } from './whole.ts';
 

@@ -2,8 +2,7 @@ import { createHash } from 'node:crypto';
 import { mkdirSync, statSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { messageOf, UsageError } from '../domain/errors.ts';
-
-export const CASE_FILE = /\.(ya?ml|json)$/i;
+import { CASE_FILE } from '../golden/suite.ts';
 
 export function hashOf(content: string | Buffer): string {
   return createHash('sha256').update(content).digest('hex');

@@ -1,10 +1,8 @@
 import type { Config } from '../config/schema.ts';
 import { canonical } from '../domain/json.ts';
 import { OTHER, parseLabel } from '../domain/labels.ts';
-import { didYouMean } from '../domain/spelling.ts';
 import { type GoldenCase, labelsOf } from '../golden/case.ts';
 import type { SuiteCase } from '../golden/suite.ts';
-import { policyReferences, policyValue } from '../graders/expectation.ts';
 import { TOOL_CALLED } from '../graders/when.ts';
 import { QueryIndex } from './likeness.ts';
 
@@ -35,12 +33,6 @@ export function* repeatedQueries(cases: SuiteCase[]): Generator<string> {
 
 export function scenarioOf({ scenario, id }: GoldenCase): string {
   return scenario ?? id;
-}
-
-export function unknownPolicyKeys(expect: GoldenCase['expect'], { policy }: Config): string[] {
-  return policyReferences(Object.values(expect))
-    .filter(({ key }) => policyValue(policy, key) === undefined)
-    .map(({ key }) => `the policy has no "${key}". ${didYouMean(key, Object.keys(policy)) ?? 'Add it under policy.'}`);
 }
 
 /** A metric judges a live request and not a reply, and the judge blocks only under a `min_judge`. */

@@ -2,9 +2,9 @@ import { z } from 'zod';
 import type { Config } from '../config/schema.ts';
 import { YamlFile } from '../config/yaml-file.ts';
 import { didYouMean } from '../domain/spelling.ts';
-import { caseSchema, type GoldenCase, labelsOf } from '../golden/case.ts';
+import { caseSchema, type GoldenCase, labelsOf, unknownPolicyKeys } from '../golden/case.ts';
 import { labelValue, listOf } from '../graders/common-settings.ts';
-import { scenarioOf, unknownPolicyKeys } from './lint.ts';
+import { scenarioOf } from './lint.ts';
 
 const MAX_COUNT = 50;
 const LANGUAGE = 'language';

@@ -121,7 +121,7 @@ describe('with a judge', () => {
     [[], {}, {}],
     [['min_judge'], { min_judge: 0.7 }, {}],
     [['case_min_judge'], {}, { min_judge: 1 }],
-    [['critical'], {}, { risk: 'critical' }],
+    [[], {}, { risk: 'critical' }],
   ])('its failure is kept out of the pass rate, and blocks by %j', async (rules, gate, own) => {
     const report = await (
       await judged(

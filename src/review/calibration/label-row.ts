@@ -42,7 +42,12 @@ function labelOf(word: string, column: string): Label {
 /** Named without regard to case, spaces, hyphens and underscores. */
 function columnsOf(delivery: Delivery): Map<string, unknown> {
   if ('problem' in delivery) refuse('unreadable', delivery.problem);
-  const row = 'row' in delivery ? delivery.row : 'text' in delivery ? structureOf(delivery.text) : delivery.value;
+  const row =
+    'row' in delivery
+      ? delivery.row
+      : 'text' in delivery
+        ? structureOf(delivery.text)
+        : 'value' in delivery && delivery.value;
   if (!isObject(row)) refuse('bad_json', 'not a JSON object; write one object a line');
   return new Map(Object.entries(row).map(([name, value]) => [name.toLowerCase().replace(/[\s_-]+/g, ''), value]));
 }
