@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import type { Interaction } from '../domain/interaction.ts';
 import type { Verdict } from '../domain/verdict.ts';
-import { type GoldenCase, sliceNamesOf } from '../golden/case.ts';
+import { type GoldenCase, madeFor, sliceNamesOf } from '../golden/case.ts';
 import type { Toolkit } from '../pipeline/toolkit.ts';
 import { type CaseGrades, judgeScore } from './grade-case.ts';
 import type { CaseResult, Evidence } from './report.ts';
@@ -36,6 +36,11 @@ export function caseResult({ config, masker }: Toolkit, golden: GoldenCase, atte
   let outcome: CaseResult['outcome'] = graded.some(({ code }) => code.some(isCheck)) ? 'pass' : 'unchecked';
   if (failures.length < evidence.length) outcome = 'error';
   if (failures.some(({ kind }) => kind === 'code')) outcome = 'fail';
+  const verdictsOf = (name: string): Verdict[] =>
+    graded.flatMap(({ code }) => code.filter(({ grader }) => grader === name));
+  const idle = madeFor(golden).filter(
+    (name) => verdictsOf(name).length > 0 && verdictsOf(name).every((each) => each.outcome === 'skip'),
+  );
   const { query, history, tool_results, slice, expect, forbidden } = golden;
   const tested = JSON.stringify([query, history, tool_results, slice, expect, forbidden]);
   return {
@@ -48,6 +53,7 @@ export function caseResult({ config, masker }: Toolkit, golden: GoldenCase, atte
       ({ kind, check }) =>
         config.graders[check]?.risk === 'critical' || (kind === 'code' && golden.risk === 'critical'),
     ),
+    idle_graders: idle.length > 0 ? idle : undefined,
     judge_score: judgeScore(graded.flatMap(({ judge }) => judge)),
     min_judge: golden.min_judge,
     query: evidence.length > 0 ? cut(masker.text(query)) : undefined,

@@ -42,6 +42,12 @@ async function assess(
     warnings.push(
       `No code check applied to ${counted(unchecked.length, 'case')}, left out of the pass rates: ${someOf(unchecked)}.`,
     );
+  const idle = idsOf(cases.filter(({ idle_graders }) => idle_graders));
+  if (idle.length > 0) {
+    warnings.push(
+      `The grader that a case was made for found nothing to check in: ${someOf(idle)}. Do the answers hold the agent's tool_calls?`,
+    );
+  }
   const scenarios = clustersOf(cases.filter(isChecked), () => 0).length;
   return {
     name: candidate.name,

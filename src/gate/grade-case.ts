@@ -2,10 +2,11 @@ import type { Config } from '../config/schema.ts';
 import type { Interaction, ToolCall } from '../domain/interaction.ts';
 import { isObject, type Json, parsePath, textOf, valueAt } from '../domain/json.ts';
 import type { Clock } from '../domain/time.ts';
-import { type Finding, fail, pass, ungraded, type Verdict } from '../domain/verdict.ts';
-import { expectationOf, type GoldenCase, labelsOf } from '../golden/case.ts';
+import { type Finding, fail, OUT_OF_SCOPE, pass, ungraded, type Verdict } from '../domain/verdict.ts';
+import { expectationOf, type GoldenCase, labelsOf, madeFor } from '../golden/case.ts';
 import { firstBreach } from '../graders/expectation.ts';
 import { phraseFinder } from '../graders/phrases.ts';
+import { TOOL_CALLED } from '../graders/when.ts';
 import { asides, proseOf, shown } from '../graders/wording.ts';
 import type { Call } from '../judge/judge.ts';
 import { createToolkit, type Toolkit } from '../pipeline/toolkit.ts';
@@ -60,6 +61,8 @@ function interactionOf(golden: GoldenCase, answer: Interaction, config: Config):
 /** These read the answer before it is masked, or an expected or forbidden e-mail address could never be seen. */
 function* ownFindings(golden: GoldenCase, interaction: Interaction, { policy }: Config): Generator<[string, Finding]> {
   const root = interaction.output;
+  // Most checks look for something wrong in a reply, and an agent that says nothing at all would pass them.
+  if (textOf(root).trim() === '' && interaction.tool_calls.length === 0) yield ['answer', fail('the reply is empty')];
   for (const [path, wanted] of Object.entries(golden.expect)) {
     const breach = firstBreach(valueAt(root, parsePath(path)), expectationOf(wanted), { policy, root });
     const reason = `${path} ${breach?.complaint}`;
@@ -71,13 +74,35 @@ function* ownFindings(golden: GoldenCase, interaction: Interaction, { policy }: 
   yield ['forbidden', quote === undefined ? pass() : fail(`the reply says ${shown(quote)}`, { quote })];
 }
 
+/** A typo in a `when`, or a renamed grader, must not leave a case passing on checks that it was never about. */
+function lostGuard({ graders }: Toolkit, golden: GoldenCase, verdicts: Verdict[]): Verdict[] {
+  const checks = madeFor(golden);
+  const isInPlace = (name: string): boolean => {
+    const verdict = verdicts.find(({ grader }) => grader === name);
+    const isOtherSlice =
+      verdict?.fault === OUT_OF_SCOPE &&
+      !(TOOL_CALLED in (graders.find((each) => each.name === name)?.settings.when ?? {}));
+    return verdict ? !isOtherSlice : name === 'answer' || graders.some((grader) => grader.name === name);
+  };
+  if (checks.length === 0 || checks.some(isInPlace)) return [];
+  const cause = `the case was made for ${checks.join(', ')}, which no longer applies to it`;
+  return [
+    {
+      ...ungraded(`${cause}. Restore that, or remove provenance.failed from the case`),
+      grader: 'provenance',
+      fingerprint: 'case',
+    },
+  ];
+}
+
 /** Grades one answer to a case, with the same graders and policy as production. */
 export async function gradeCase(
-  { config, masker, graders, examiner }: Toolkit,
+  toolkit: Toolkit,
   golden: GoldenCase,
   answer: Interaction,
   { withJudge, signal }: { withJudge: boolean; signal?: AbortSignal },
 ): Promise<CaseGrades> {
+  const { config, masker, graders, examiner } = toolkit;
   const interaction = interactionOf(golden, answer, config);
   const own = [...ownFindings(golden, interaction, config)].map(([name, finding]) =>
     examiner.verdictOf({ name, fingerprint: 'case' }, finding),
@@ -87,7 +112,7 @@ export async function gradeCase(
   const { verdicts, ruling } = await examiner.examine(masked, chosen, signal);
   const byKind = (kind: string): Verdict[] => verdicts.filter((_verdict, at) => chosen[at]?.kind === kind);
   return {
-    code: [...own, ...byKind('code')],
+    code: [...own, ...byKind('code'), ...lostGuard(toolkit, golden, [...own, ...verdicts])],
     judge: byKind('judge'),
     calls: ruling?.calls ?? [],
     output: textOf(masked.output),

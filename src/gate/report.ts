@@ -28,6 +28,8 @@ export interface CaseResult {
   /** The judge's passes and failures have no part in it. */
   outcome: (typeof CASE_OUTCOMES)[number];
   critical_failure: boolean;
+  /** Graders that the case was made for, and that found nothing to check in any answer. */
+  idle_graders?: string[];
   judge_score?: number;
   min_judge?: number;
   /** Present with evidence. */

@@ -89,3 +89,8 @@ export function unknownPolicyKeys(expect: GoldenCase['expect'], { policy }: { po
     .filter(({ key }) => policyValue(policy, key) === undefined)
     .map(({ key }) => `the policy has no "${key}". ${didYouMean(key, Object.keys(policy)) ?? 'Add it under policy.'}`);
 }
+
+/** The checks that failed the answer that a case was made from. */
+export function madeFor({ provenance }: GoldenCase): string[] {
+  return isObject(provenance) && Array.isArray(provenance.failed) ? provenance.failed.map(String) : [];
+}

@@ -2,6 +2,7 @@ import { existsSync, readFileSync, statSync } from 'node:fs';
 import { join, resolve, sep } from 'node:path';
 import type { Config } from '../config/schema.ts';
 import { UsageError } from '../domain/errors.ts';
+import { isObject } from '../domain/json.ts';
 import type { GoldenCase } from '../golden/case.ts';
 import { caseFileName, caseText } from '../golden/case-file.ts';
 import { CASE_FILE, loadSuite } from '../golden/suite.ts';
@@ -17,11 +18,16 @@ export interface TakenBack {
 }
 
 export interface Exported extends TakenBack {
-  /** `blocked`: the file's name is taken by another case, so this one is in no file. */
-  outcome: 'written' | 'updated' | 'unchanged' | 'edited' | 'moved' | 'blocked';
+  /**
+   * `blocked`: the file's name is taken by another case, so this one is in no file. `outdated`: the file was
+   * edited, and the case has been accepted anew since.
+   */
+  outcome: 'written' | 'updated' | 'unchanged' | 'edited' | 'moved' | 'blocked' | 'outdated';
 }
 
 const isWithin = (path: string, folder: string): boolean => (path + sep).startsWith(folder + sep);
+
+const acceptedAt = (golden?: GoldenCase): unknown => isObject(golden?.provenance) && golden.provenance.accepted_at;
 
 /** `holder` is the file that has the case's id today, and `lastHash` is of what was last written to `file`. */
 function outcomeFor(file: string, hash: string, holder?: string, lastHash?: string): Exported['outcome'] {
@@ -40,6 +46,7 @@ export function exportFolder(path: string, config: Config, store?: Store): Expor
   const suite = readableSuite(isWithin(folder, config.gate.cases) ? config.gate.cases : folder);
   if (!store) return [];
   const holders = new Map(suite.map((each) => [each.case.id, each.file]));
+  const inFiles = new Map(suite.map((each) => [each.case.id, each.case]));
   const keyOf = (id: string, file: string): string => `${id}\0${file}`;
   const hashes = new Map(store.goldenCases.exports().map((each) => [keyOf(each.caseId, each.path), each.hash]));
   const records: ExportRecord[] = [];
@@ -48,7 +55,9 @@ export function exportFolder(path: string, config: Config, store?: Store): Expor
       const { id } = golden;
       const [own, text, holder] = [join(folder, caseFileName(id)), caseText(golden), holders.get(id)];
       const hash = hashOf(text);
-      const outcome = outcomeFor(own, hash, holder, hashes.get(keyOf(id, own)));
+      const found = outcomeFor(own, hash, holder, hashes.get(keyOf(id, own)));
+      const [kept, latest] = [acceptedAt(inFiles.get(id)), acceptedAt(golden)];
+      const outcome = (found === 'edited' || found === 'moved') && kept && kept !== latest ? 'outdated' : found;
       if (outcome === 'written' || outcome === 'updated') writeFile(own, text, { replace: outcome === 'updated' });
       const file = holder ?? own;
       // Also a file that is left alone holds the case's text, and erasure must be able to name it.

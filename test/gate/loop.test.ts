@@ -1,10 +1,10 @@
-import { readdirSync, readFileSync } from 'node:fs';
+import { appendFileSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { LINES, money } from '../../src/demo/script.ts';
 import { cli } from '../support/cli.ts';
-import { scratch } from '../support/monitor.ts';
-import { startAgent } from './support.ts';
+import { scratch, testMonitor } from '../support/monitor.ts';
+import { GRADERS, project, startAgent } from './support.ts';
 
 /** The demo's bot, answering a golden case from its recorded tool result. */
 const bot = (line) =>
@@ -37,3 +37,39 @@ test("a failure in the demo's traffic becomes a case that blocks the bug and pas
   });
   expect(await gate(await bot('refunded'))).toMatchObject({ verdict: 'passed', passed: 2, total: 2 });
 }, 120_000);
+
+test('an agent that answers nothing is blocked, though it says nothing forbidden', async () => {
+  const { grade } = project([{ id: 'a', query: 'Hi', forbidden: ['rude'] }]);
+  expect(await grade([{ request_id: 'a', output: ' ' }])).toMatchObject({ verdict: 'blocked', passed: 0 });
+});
+
+test('a case does not pass quietly without the grader that it was made for', async () => {
+  const cases = [{ id: 'a', query: 'Send it', slice: { intent: 'transfer' }, provenance: { failed: ['asked'] } }];
+  const gate = (intent, name = 'asked') =>
+    project(cases, {}, { graders: { ...GRADERS, [name]: { type: 'tool', no_errors: true, when: { intent } } } }).grade([
+      { request_id: 'a', output: 'Done' },
+    ]);
+  expect([(await gate('transfers')).verdict, (await gate('transfer', 'renamed')).verdict]).toEqual([
+    'blocked',
+    'blocked',
+  ]);
+  expect(await gate('transfer')).toMatchObject({
+    verdict: 'passed',
+    warnings: [expect.stringContaining('found nothing to check in: a')],
+  });
+});
+
+test('a case accepted anew is not lost behind its edited file', async () => {
+  const monitor = testMonitor();
+  const run = (...args) => cli(['cases', ...args], { cwd: monitor.folder });
+  await monitor.send([{ request_id: 'a', input: 'Hi', output: 'rude' }]);
+  for (const args of [['accept', '1'], ['export']]) await run(...args);
+  appendFileSync(join(monitor.folder, 'golden', 'polite_1.yaml'), '# Mine.\n');
+  expect((await run('export')).code).toBe(0);
+  for (const args of [
+    ['undo', '1'],
+    ['accept', '1', '--risk', 'critical'],
+  ])
+    await run(...args);
+  expect(await run('export')).toMatchObject({ code: 1, stdout: expect.stringContaining('accepted anew') });
+});

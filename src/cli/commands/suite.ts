@@ -40,7 +40,7 @@ export function exportCases(path: string | undefined, options: ExportOptions): P
     if (format === 'yaml') {
       const cases = exportFolder(out ?? config.gate.cases, config, store);
       show(options, { cases, taken_back: takenBack(config, store) }, folderPage);
-      if (cases.some(({ outcome }) => outcome === 'blocked')) process.exitCode = 1;
+      if (cases.some(({ outcome }) => outcome === 'blocked' || outcome === 'outdated')) process.exitCode = 1;
       return;
     }
     const cases = wholeSuite(config, store);

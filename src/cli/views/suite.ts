@@ -14,6 +14,8 @@ const HEADINGS = {
   updated: 'Updated, since nobody had edited them',
   edited: 'Kept, since a person has edited them',
   moved: 'Kept where a person has moved them',
+  outdated:
+    'NOT exported: accepted anew, but the earlier file was edited. Move that away, export, and carry the edits over',
   blocked: 'NOT exported: another case has the file. Rename that file',
 };
 
