@@ -65,6 +65,7 @@ CREATE TABLE interactions (
 ) STRICT;
 
 CREATE INDEX interactions_by_minute ON interactions (minute, cell_id);
+CREATE INDEX interactions_by_conversation ON interactions (conversation_id, minute);
 
 -- The masked interaction as JSON. When `stripped`, only its labels, metrics and tool names are left.
 CREATE TABLE texts (

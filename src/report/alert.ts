@@ -98,7 +98,8 @@ export function alertReport(monitor: Monitor, id: string): AlertReport {
         const changed = minuteOf(Date.parse(at));
         return changed >= onset - LOOK_BACK && changed <= minute;
       }),
-      examples: findInteractions(monitor, failing, EXAMPLES).interactions,
+      // A report has no next page, so it waits for its examples.
+      examples: findInteractions(monitor, failing, EXAMPLES, undefined, Infinity).interactions,
     };
   });
 }

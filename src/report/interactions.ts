@@ -85,7 +85,13 @@ function criteriaOf({ store }: Monitor, filter: Filter): { criteria: Criteria; u
 }
 
 /** One page of stored interactions, newest first. It may be short, or empty, and still have a `next`. */
-export function findInteractions(monitor: Monitor, filter: Filter, limit: number, before?: Position): Found {
+export function findInteractions(
+  monitor: Monitor,
+  filter: Filter,
+  limit: number,
+  before?: Position,
+  timeLimit = SEARCH_MS,
+): Found {
   const { store } = monitor;
   const { grader } = filter;
   // A grader that has left the config can still be searched by.
@@ -103,11 +109,10 @@ export function findInteractions(monitor: Monitor, filter: Filter, limit: number
     ) &&
     (folded === '' || mentions(interaction, folded));
 
-  const deadline = performance.now() + SEARCH_MS;
+  const deadline = performance.now() + timeLimit;
   const interactions: InteractionSummary[] = [];
   for (let next = before; ; ) {
-    const positions = store.search.find({ ...criteria, before: next }, isIndexed ? limit + 1 : CHUNK);
-    if (positions.length === 0) return { interactions };
+    const { positions, rest } = store.search.find({ ...criteria, before: next }, isIndexed ? limit + 1 : CHUNK);
     for (const position of positions) {
       if (interactions.length === limit || (!isIndexed && next !== before && performance.now() > deadline))
         return { interactions, next };
@@ -115,5 +120,8 @@ export function findInteractions(monitor: Monitor, filter: Filter, limit: number
       if (stored && (isIndexed || matches(stored))) interactions.push(summarizeInteraction(monitor, stored));
       next = position;
     }
+    if (!rest) return { interactions };
+    next = rest;
+    if (interactions.length === limit || performance.now() > deadline) return { interactions, next };
   }
 }

@@ -19,6 +19,7 @@ export interface Criteria extends Partial<Range> {
 }
 
 const DRAW_RUN = 2000;
+const STRETCH = 5000;
 const IN_LIST = 'IN (SELECT value FROM json_each(?))';
 
 export class Search {
@@ -41,31 +42,44 @@ export class Search {
     return ids[Math.floor(random() * ids.length)]?.id;
   }
 
-  /** Newest first, in event time. */
-  find(criteria: Criteria, limit: number): Position[] {
-    const {
-      from = 0,
-      to = Number.MAX_SAFE_INTEGER,
-      before,
-      cellIds,
-      conversationId,
-      instrumentIds,
-      outcome,
-      past,
-    } = criteria;
+  /**
+   * Newest first, in event time. It looks through one stretch of records, so that it ends soon however few match.
+   * `rest` is where to go on from, unless nothing is left.
+   */
+  find(criteria: Criteria, limit: number): { positions: Position[]; rest?: Position } {
+    const { from = 0, to = Number.MAX_SAFE_INTEGER, before, conversationId } = criteria;
+    const edge =
+      conversationId === undefined
+        ? this.db.value<number>(
+            `SELECT minute FROM interactions WHERE minute > ? AND minute < ? ORDER BY minute DESC LIMIT 1 OFFSET ${STRETCH}`,
+            ...[from, Math.min(to, before?.minute ?? to)],
+          )
+        : undefined;
+    const positions = this.within(
+      { from: edge ?? from, to: Math.min(to, (before?.minute ?? to) + 1) },
+      criteria,
+      limit,
+    );
+    if (positions.length === limit) return { positions, rest: positions.at(-1) };
+    return { positions, rest: edge === undefined ? undefined : { minute: edge, id: 0 } };
+  }
+
+  private within({ from, to }: Range, criteria: Criteria, limit: number): Position[] {
+    const { before, cellIds, conversationId, instrumentIds, outcome, past } = criteria;
     // Failures and errors are few and have an index of their own, so a search for them starts there.
-    const isRare = outcome === 'fail' || outcome === 'error';
+    const isRare = (outcome === 'fail' || outcome === 'error') && conversationId === undefined;
     const [minute, id] = isRare ? ['v.minute', 'v.interaction_id'] : ['i.minute', 'i.id'];
+    const index = conversationId === undefined ? 'interactions_by_minute' : 'interactions_by_conversation';
     const tables = isRare
       ? 'verdicts v INDEXED BY faults_by_minute CROSS JOIN interactions i'
-      : `interactions i INDEXED BY interactions_by_minute${instrumentIds || outcome ? ' CROSS JOIN verdicts v' : ''}`;
+      : `interactions i INDEXED BY ${index}${instrumentIds || outcome ? ' CROSS JOIN verdicts v' : ''}`;
     const conditions: [sql: string, ...parameters: (string | number)[]][] = [
-      [`${minute} >= ? AND ${minute} < ?`, from, Math.min(to, (before?.minute ?? to) + 1)],
+      [`${minute} >= ? AND ${minute} < ?`, from, to],
     ];
     if (instrumentIds || outcome) conditions.push(['v.interaction_id = i.id']);
     if (isRare) conditions.push([`v.outcome IN ('fail', 'error')`]);
     if (before) conditions.push([`(${minute}, ${id}) < (?, ?)`, before.minute, before.id]);
-    if (cellIds) conditions.push([`i.cell_id ${IN_LIST}`, JSON.stringify(cellIds)]);
+    if (cellIds) conditions.push([`+i.cell_id ${IN_LIST}`, JSON.stringify(cellIds)]);
     if (conversationId !== undefined) conditions.push(['i.conversation_id = ?', conversationId]);
     if (instrumentIds) conditions.push([`+v.instrument_id ${IN_LIST}`, JSON.stringify(instrumentIds)]);
     if (outcome) conditions.push(['v.outcome = ?', outcome]);
