@@ -1,6 +1,7 @@
 // `npm run bench` runs every group, and `npm run bench -- NAME...` runs the named ones.
 import { cpus, totalmem } from 'node:os';
 import { table } from '../dist/cli/terminal.js';
+import { consoleViews } from './groups/console.ts';
 import { gate } from './groups/gate.ts';
 import { http } from './groups/http.ts';
 import { kafka } from './groups/kafka.ts';
@@ -9,7 +10,7 @@ import { replay } from './groups/replay.ts';
 import { watch } from './groups/watch.ts';
 import type { Group } from './support/group.ts';
 
-const GROUPS: Record<string, Group> = { replay, http, kafka, mask, watch, gate };
+const GROUPS: Record<string, Group> = { replay, http, kafka, mask, watch, gate, console: consoleViews };
 
 const named = process.argv.slice(2);
 const unknown = named.find((name) => !Object.hasOwn(GROUPS, name));

@@ -1,12 +1,11 @@
-import { existsSync, readFileSync } from 'node:fs';
 import { loadConfig } from '../../dist/config/load.js';
 import type { Monitor } from '../../dist/pipeline/monitor.js';
 import { openMonitor } from '../../dist/pipeline/open.js';
 import { Watch } from '../../dist/pipeline/watch.js';
 import { serve } from '../../test/support/cli.ts';
-import { type Group, median, type Row } from '../support/group.ts';
+import { type Group, type Row, summary } from '../support/group.ts';
 import { History } from '../support/history.ts';
-import { until, withConfig } from '../support/product.ts';
+import { cpuOf, until, withConfig } from '../support/product.ts';
 
 const GRADERS = 10;
 const SLICE_VALUES = [30, 500];
@@ -20,14 +19,6 @@ const STEP_TARGET = 50;
 
 type Timing = { wall: number; cpu: number };
 type Timings = { what: string; target: number; rounds: Timing[] }[];
-
-/** Only Linux tells another process's time, and in hundredths of a second. */
-function cpuOf(pid: number | undefined): number {
-  const path = `/proc/${pid}/stat`;
-  if (!existsSync(path)) return Number.NaN;
-  const [user, system] = readFileSync(path, 'utf8').split(') ')[1]?.split(' ').slice(11) ?? [];
-  return (Number(user) + Number(system)) * 10;
-}
 
 async function starts({ store }: Monitor, config: string): Promise<Timings> {
   const ready: Timing[] = [];
@@ -77,10 +68,6 @@ function comparedSeries({ store }: Monitor, history: History, atLeast: number): 
   const compared = readings.filter(({ baseline, votes }) => baseline && votes > 0).length;
   if (compared < atLeast) throw new Error(`Only ${compared} of ${atLeast} series were watched to the last minute.`);
   return compared;
-}
-
-function summary(times: number[]): string {
-  return `${median(times).toFixed(0)} (${Math.max(...times).toFixed(0)})`;
 }
 
 async function measure(config: string, sliceValues: number): Promise<Row[]> {

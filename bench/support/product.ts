@@ -1,4 +1,4 @@
-import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
@@ -27,6 +27,14 @@ export function withServer<T>(settings: object, use: (url: string) => Promise<T>
     const server = await serve(config);
     return use(String(server.url)).finally(() => server.stop());
   });
+}
+
+/** Only Linux tells another process's time, and in hundredths of a second. */
+export function cpuOf(pid: number | undefined): number {
+  const path = `/proc/${pid}/stat`;
+  if (!existsSync(path)) return Number.NaN;
+  const [user, system] = readFileSync(path, 'utf8').split(') ')[1]?.split(' ').slice(11) ?? [];
+  return (Number(user) + Number(system)) * 10;
 }
 
 export async function until(what: string, isDone: () => Promise<boolean>): Promise<void> {

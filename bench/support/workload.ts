@@ -2,7 +2,7 @@ import { seededRandom } from '../../dist/stats/random.js';
 
 const RECORD_BYTES = 2048;
 const SLICES = 20;
-const TURNS = 5;
+export const TURNS = 5;
 const START = Date.UTC(2026, 2, 1);
 const WORDS = `the fee for your account was charged on this card and we can refund it within current billing period
   please check balance transfer limit комиссия по вашему счёту списана за текущий период проверьте баланс`.split(/\s+/);
