@@ -3,7 +3,7 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { dirname, join, relative, sep } from 'node:path';
 
 const LAYERS = [
-  ['cli', 'index.ts'],
+  ['cli', 'index.ts', 'console'],
   ['demo'],
   ['app.ts'],
   ['web'],

@@ -63,7 +63,8 @@ export async function demo(options: DemoOptions): Promise<void> {
       const signalled = untilSignalled();
       const app = await startApp(monitor);
       const say = options.json ? console.error : console.log;
-      say(`\nServing ${app.url}/api/status and ${app.url}/metrics. Ctrl-C stops it.`);
+      say(`\nOpen the console at ${app.url}/ and follow an alert to its failures. Ctrl-C stops it.`);
+      say(`Metrics are at ${app.url}/metrics.`);
       say(`In another terminal, try: npx shadoweval explain ${candidates[0]?.request_id} --config ${config}`);
       await signalled;
       await app.stop();

@@ -1,0 +1,35 @@
+/** Sent to the window when the server no longer accepts the session. */
+export const SIGNED_OUT = 'signedout';
+
+const PATIENCE_MS = 60_000;
+const PREFETCH_MS = 5 * 60_000;
+const prefetched = new Map<string, { answer: Promise<unknown>; at: number }>();
+
+/** The address is relative, so that the console works under a proxy's prefix. */
+async function call<T>(path: string, init: RequestInit): Promise<T> {
+  const response = await fetch(`api/${path}`, init).catch(() => {
+    throw new Error('The monitor does not answer. Is `serve` running?');
+  });
+  if (response.ok) return response.json();
+  if (response.status === 401 && path !== 'session') dispatchEvent(new Event(SIGNED_OUT));
+  const body: { error?: string } = await response.json().catch(() => ({}));
+  throw new Error(body.error ?? `The server answered with status ${response.status}.`);
+}
+
+export function get<T>(path: string, patience = PATIENCE_MS): Promise<T> {
+  const early = prefetched.get(path);
+  prefetched.delete(path);
+  if (early && Date.now() - early.at < PREFETCH_MS) return early.answer as Promise<T>;
+  return call(path, { signal: AbortSignal.timeout(patience) });
+}
+
+/** Asks now for what the next `get` of this path will want. */
+export function prefetch(path: string): void {
+  const answer = get(path);
+  prefetched.set(path, { answer, at: Date.now() });
+  answer.catch(() => prefetched.delete(path));
+}
+
+export function send<T>(path: string, body: object, method = 'POST'): Promise<T> {
+  return call(path, { method, headers: { 'content-type': 'application/json' }, body: JSON.stringify(body) });
+}

@@ -1,0 +1,60 @@
+import type { JSX, RefObject } from 'preact';
+import type { Json } from '../../../domain/json.ts';
+import { parseLabel } from '../../../domain/labels.ts';
+import type { GoldenCase } from '../../../golden/case.ts';
+import type { Edits } from '../../../review/decide.ts';
+import { Field } from '../../parts/form.tsx';
+
+function expectationOf(line: string): [string, Json] {
+  const [path, value] = parseLabel(line) ?? [];
+  if (!path || value === undefined) throw new Error(`Expectations: write "${line}" as path = value.`);
+  try {
+    return [path, JSON.parse(value)];
+  } catch {
+    return [path, value];
+  }
+}
+
+/** Only what the person changed, so that the rest of the draft reaches the case exactly as it was. */
+export function editsOf(editor: HTMLElement | null): Edits {
+  const edits: Edits = {};
+  for (const field of editor?.querySelectorAll<HTMLInputElement | HTMLTextAreaElement>('input, textarea') ?? []) {
+    const { name, value, defaultValue } = field;
+    const lines = value.split('\n').flatMap((line) => line.trim() || []);
+    if (name === 'risk' && 'checked' in field) edits.risk = field.checked ? 'critical' : 'normal';
+    if (value === defaultValue) continue;
+    if (name === 'id' || name === 'reference') edits[name] = value.trim() || null;
+    if (name === 'forbidden') edits.forbidden = lines;
+    if (name === 'expect') edits.expect = Object.fromEntries(lines.map(expectationOf));
+  }
+  return edits;
+}
+
+interface Props {
+  draft: GoldenCase;
+  editor: RefObject<HTMLFieldSetElement | null>;
+  disabled: boolean;
+}
+
+export function CaseEditor({ draft, editor, disabled }: Props): JSX.Element {
+  const expectations = Object.entries(draft.expect).map(([path, value]) => `${path} = ${JSON.stringify(value)}`);
+  return (
+    <fieldset ref={editor} class="stack tight" disabled={disabled}>
+      <Field label="Forbidden phrases" hint="One a line.">
+        <textarea name="forbidden" rows={2} defaultValue={draft.forbidden.join('\n')} />
+      </Field>
+      <Field label="Expectations" hint={'One a line: action = "refund", or amount = {"at_most": 100}'}>
+        <textarea name="expect" rows={2} defaultValue={expectations.join('\n')} spellcheck={false} />
+      </Field>
+      <Field label="Reference" hint="What the agent should have said. The judge reads it.">
+        <textarea name="reference" rows={3} defaultValue={draft.reference ?? ''} />
+      </Field>
+      <Field label="Case name">
+        <input name="id" defaultValue={draft.id} spellcheck={false} />
+      </Field>
+      <label class="check">
+        <input name="risk" type="checkbox" defaultChecked={draft.risk === 'critical'} /> Critical
+      </label>
+    </fieldset>
+  );
+}
