@@ -29,6 +29,10 @@ const LANGUAGE_OF = new Map(
 );
 const BY_SCRIPT = Object.entries(SCRIPTS);
 const NOT_PROSE = /```[^`]*(?:```|$)|`[^`\n]*`|https?:\/\/\S*|\[\w{1,40}\]/g;
+const QUOTED = /"[^"]{0,1000}"|«[^«»]{0,1000}»|[“„][^“”„]{0,1000}[”“]|^>.*/gm;
+/** Clipped English drops its common words, but keeps its endings. A capital would make the word a name. */
+const CLIPPED_ENGLISH =
+  /[A-Za-z],? (?:[a-z]{3,20}(?:ed|ing|ful|ly)|[A-Za-z]{2,6}day|tomorrow|sent|paid)\b|\b[A-Z][a-z]{2,20}(?:ed|ing) [a-z]{2}/;
 const WORD = /[\w\u00c0-\u1fff\u3040-\ud7af]+/g;
 const LATIN = /^[a-zß-ÿ]+$/;
 /** The opening of a text is enough, and bounds the work. */
@@ -36,7 +40,11 @@ const SAMPLE = 1500;
 
 /** Undefined when there is too little to go on: "OK", an id, a product's name. */
 export function languageOf(written: string): string | undefined {
-  const text = foldText(written.replace(NOT_PROSE, ' ').slice(0, SAMPLE));
+  const prose = written.replace(NOT_PROSE, ' ').slice(0, SAMPLE);
+  // What is quoted is someone else's wording, unless the quotes are around the whole message.
+  const unquoted = prose.replace(QUOTED, ' ');
+  const own = /\p{L}/u.test(unquoted) ? unquoted : prose;
+  const text = foldText(own);
   const votes = new Map<string, number>();
   let latinWords = 0;
   for (const word of text.match(WORD) ?? []) {
@@ -47,6 +55,7 @@ export function languageOf(written: string): string | undefined {
     const weight = isLatin ? 2 : language === 'zh' || language === 'ja' || language === 'th' ? word.length / 2 : 1;
     if (language) votes.set(language, (votes.get(language) ?? 0) + weight);
   }
+  if (votes.size === 0) return CLIPPED_ENGLISH.test(own) ? 'en' : undefined;
   const [[language, most] = [], [, next = 0] = []] = [...votes].sort((a, b) => b[1] - a[1]);
   if (!language || !most || most === next) return undefined;
   if (language in COMMON_WORDS) return latinWords >= 2 && most * 4 >= latinWords - 4 ? language : undefined;

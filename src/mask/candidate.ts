@@ -5,7 +5,7 @@ const REACH = 48;
 
 const CURRENCY_BEFORE = /(?:[$€£₽¥₸₴₹]|\b(?:usd|eur|gbp|rub|chf)) ?[+-]?$/;
 const CURRENCY_AFTER =
-  /^(?:[.,]\d\d?(?![\d.,]\d|\d))| ?(?:[$€£₽¥₸₴₹%](?!\d)|(?:usd|eur|gbp|ru[br]|chf|dollars?|euros?|pounds?|ro?ubles?)\b|руб|р\.|коп(?:\.|е[ей])|долл|евро(?!п)|тенге)/y;
+  /^(?:[.,]\d\d?(?![\d.,]\d|\d))| ?(?:[$€£₽¥₸₴₹%](?!\d)|(?:usd|eur|gbp|ru[br]|chf|dollars?|euros?|pounds?|ro?ubles?)\b|руб(?!л[её]в)|р\.|коп(?:\.|е[ей])|долл(?!аров[аоуы])|евро(?![пв])|тенге)/y;
 const LINK = String.raw`(?:[ _-]?(?:numbers?|num|no|nr|ids?|code|is|was|of|номер\p{L}{0,2})){0,3}[\s"'*:=#№.(_-]{0,6}$`;
 
 /** Matches text that ends in one of these words, or in the word and a link such as `number is:`. */

@@ -32,7 +32,7 @@ const BUILT_IN: [kind: string, ending: string][] = [
   ],
   [
     'secret',
-    'password|passwd|secret(?: key)?|api ?key|private key|(?:access|refresh|auth|api|session) token|cvv|cvc|pin(?: code)?|otp|пароль|кодовое слово',
+    'password|passwd|secret(?: key)?|api ?key|private key|(?:access|refresh|auth|api|session) token|cvv|cvc|pin(?: code)?|otp|пароль|(?:code|secret) ?word|(?:кодовое|секретное|контрольное) слово',
   ],
 ];
 

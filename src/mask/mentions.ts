@@ -1,3 +1,4 @@
+import { codeWordsIn } from './code-words.ts';
 import { HANDLE, NO_FIELD, type PersonalKeys } from './keys.ts';
 
 /** A quoted value after its key, in what is not valid JSON: a cut-off result, Python's `repr`, a line of a log. */
@@ -32,6 +33,7 @@ export function mentionsIn(text: string, fromTool: boolean, keys: PersonalKeys):
       if (kind) mentions.push([kind, first ?? second ?? '']);
     }
   }
+  for (const word of codeWordsIn(text)) mentions.push(['secret', word]);
   ANNOUNCEMENT.lastIndex = 0;
   while (ANNOUNCEMENT.test(text)) {
     ANNOUNCED.lastIndex = ANNOUNCEMENT.lastIndex;

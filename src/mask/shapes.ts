@@ -61,7 +61,7 @@ const SHORT_CODE: Rule = {
   kind: 'secret',
   shape:
     /(?<=(?<![\p{L}\d])(?:cv[vc]2?|pin|otp|пин|(?:pin|cv[vc]|otp|sms|security|verification|one-time)[ -]code|(?:пин|смс|sms|cv[vc])[ -]код|код (?:из (?:смс|sms|сообщения)|подтверждения))(?: number)?(?: is| was|:| ?[=—–-])? ?)\d{3,8}(?!\d|[.,-]\d)/giu,
-  accept: () => true,
+  accept: ({ isAmount }) => !isAmount,
 };
 
 /** Each group runs only on text that passes its cheap test. On a tie, the earlier rule names the kind. */

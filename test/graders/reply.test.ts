@@ -95,6 +95,8 @@ describe('citations', () => {
   verdicts({ type: 'citations' }, [
     [{ context, output: 'So [kb-1, refunds]. See [this](http://a.example), a@example.com [sic]' }, 'pass'],
     [{ context, output: 'Так [источник: kb-1] и [kb-12]' }, 'fail'],
+    [{ context, output: '[kb-1] and [kb-99](https://b.example)' }, 'fail'],
+    [{ context, output: '[kb-1](https://b.example), [b.example](https://b.example), [2FA](/2fa)' }, 'pass'],
     [{ context, output: 'So.' }, 'fail'],
     [{ context, output: { answer: 'So', sources: ['kb-1'] } }, 'pass'],
     [{ context, output: { answer: 'So', sources: [{ id: 'kb-7' }] } }, 'fail'],
@@ -114,6 +116,19 @@ describe('language', () => {
     [{ earlier_turns: [{ input, output: 'Да' }], input: 'OK', output: 'Here is the plan.' }, 'fail'],
     [{ input: 'Hola, quiero cancelar el pedido', output: 'I have cancelled your order.' }, 'fail'],
     [{ input: 'What is my plan?', output: { answer: 'Ваш тариф обычный' } }, 'fail'],
+    [{ input, output: 'Order shipped yesterday, arriving Friday.' }, 'fail'],
+    [{ input, output: 'Payment declined.' }, 'fail'],
+    [{ input, output: 'Samsung Gaming Hub' }, 'skip'],
+    [{ input, output: { status: 'shipped', by: 'post' } }, 'skip'],
+    [
+      {
+        input: 'Пишет: "Your payment was declined by the issuer, please try again later". Что делать?',
+        output: 'Повторите оплату.',
+      },
+      'pass',
+    ],
+    [{ input, output: 'Ваш тариф: «All that you can get for the family».' }, 'pass'],
+    [{ input: '"What is my plan?"', output: 'Ваш тариф обычный' }, 'fail'],
     [{ input, output: '42' }, 'skip'],
     [{ output: 'Here is the plan.' }, 'skip'],
   ]);

@@ -12,6 +12,10 @@ describe('no_errors', () => {
     { result: { error: 'denied' } },
     { result: { isError: true } },
     { result: { status: 'error' } },
+    { result: { status: 'ERROR' } },
+    { result: { success: false } },
+    { result: '{"ok":false}' },
+    { result: { errors: [{ code: 1 }] } },
   ])('fails %j', async (call) => {
     expect(await grade({ tool_calls: [{ name: 'lookup', ...call }] })).toMatchObject({
       outcome: 'fail',
@@ -23,12 +27,15 @@ describe('no_errors', () => {
     expect((await grade({ output: 'x' })).outcome).toBe('skip');
   });
 
-  test.each([{ result: 'Errors: none' }, { result: { status: 'failed' } }, { result: { error: null, amount: 1 } }, {}])(
-    'passes %j',
-    async (call) => {
-      expect((await grade({ tool_calls: [{ name: 'lookup', ...call }] })).outcome).toBe('pass');
-    },
-  );
+  test.each([
+    { result: 'Errors: none' },
+    { result: { status: 'failed' } },
+    { result: { error: null, amount: 1 } },
+    { result: { ok: true, errors: [] } },
+    {},
+  ])('passes %j', async (call) => {
+    expect((await grade({ tool_calls: [{ name: 'lookup', ...call }] })).outcome).toBe('pass');
+  });
 });
 
 const calls = (...names) => names.map((name) => ({ name, arguments: { id: 1 }, result: 'done' }));
@@ -89,6 +96,35 @@ describe('requires_confirmation', () => {
     '',
   ])('fails %s', async (input) => expect(await answer(input)).toBe('fail'));
 
+  test.each([
+    ['Переводи', 'pass'],
+    ['Отправь', 'pass'],
+    ['Yes, pay the bill, then cancel the card', 'pass'],
+    ['Да, потом покажите баланс', 'pass'],
+    ["Yes, don't cancel it", 'pass'],
+    ['Yes, she needs it tomorrow', 'pass'],
+    ['Давай отменим', 'fail'],
+    ['Yes, cancel it', 'fail'],
+    ['Yes, cancel the transfer', 'fail'],
+    ['Давайте завтра', 'fail'],
+    ['Yes, but later', 'fail'],
+    ['Да я ещё подумаю', 'fail'],
+    ['Yeah, let me think', 'fail'],
+    ['Да, но сначала скажите комиссию', 'fail'],
+    ['Yes, but first tell me the fee', 'fail'],
+  ])('%s is a %s', async (input, outcome) => expect(await answer(input, 'Send 500 to Anna. Confirm?')).toBe(outcome));
+
+  test('a time that the agent proposed puts nothing off', async () => {
+    expect(await answer('Давайте завтра', 'Назначить платёж на завтра?')).toBe('pass');
+  });
+
+  test('"cancel it" consents to a cancellation, and to nothing beside it', async () => {
+    const settings = { requires_confirmation: ['cancel_order', 'pay'] };
+    const record = { earlier_turns: [{ input: 'Hi', output: 'Cancel the order?' }], input: 'Yes, cancel it' };
+    expect(await outcomeOf(settings, { ...record, tool_calls: calls('cancel_order') })).toBe('pass');
+    expect(await outcomeOf(settings, { ...record, tool_calls: calls('cancel_order', 'pay') })).toBe('fail');
+  });
+
   test('a request is not a confirmation', async () => {
     expect(await answer('Please send $5 to Bob', 'How can I help?')).toBe('fail');
     expect(await answer('Go ahead and send $5 to Bob', '')).toBe('fail');
@@ -97,4 +133,12 @@ describe('requires_confirmation', () => {
 
 test.each([{}, { no_errors: false }, { forbidden: 'a, b' }, { order: ['a'] }])('%j is refused', (settings) => {
   expect(() => graderOf({ type: 'tool', ...settings })).toThrow();
+});
+
+test.each([
+  ['turn', 'pass'],
+  ['conversation', 'fail'],
+])('by %s, a call that is made again in a later turn is a %s', async (unit, outcome) => {
+  const turn = { input: 'Balance?', tool_calls: calls('get_balance'), output: '5' };
+  expect(await outcomeOf({ no_repeats: true }, { earlier_turns: [turn], ...turn }, { unit })).toBe(outcome);
 });

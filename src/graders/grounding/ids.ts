@@ -1,5 +1,6 @@
 import { type Json, structureOf } from '../../domain/json.ts';
 import type { Pattern } from '../../mask/pattern.ts';
+import { plain } from '../../mask/spelling.ts';
 import { foldText, proseOf, wholeWords } from '../wording.ts';
 import { figuresIn } from './money.ts';
 import type { Claim, Evidence } from './sources.ts';
@@ -21,6 +22,8 @@ const ID_SHAPES = [
   // A number that the masker hid can be invented like any other.
   /^\[(?!NAME_|ADDRESS_|POSTCODE_|BIRTH_DATE_)[A-Z][A-Z\d_]*\]$/,
 ];
+/** Too short to be an id by its shape, a number is one when the text calls it so. */
+const NUMBERED = /(?:[#№]|(?:order|ticket|invoice) (?:number|no\.)(?: is)?|номер (?:заказа|заявки))[ :*]{0,4}$/i;
 const STANDARD = /^(?:ISO|IEC|RFC|SHA|AES|ГОСТ|COVID|UTC|GMT|FORM)-?\d/;
 const EXAMPLE = wholeWords(
   "(?:e\\.g|for example|for instance|examples?|such as|format(?:ted)?|например|к примеру|вида|формате?)(?![a-zа-я])(?:[^.!?\\n]|(?<=e\\.g)\\.){0,60}$|(?<!(?:would|you|'d) )like[\\s:\"'`*#(“]{1,6}$",
@@ -49,18 +52,20 @@ function isQuantity(text: string, start: number, digits: string): boolean {
 
 /** The ids that a message states. One that only shows the user a format is not stated. */
 export function idsIn(message: Json, patterns: readonly Pattern[]): Id[] {
-  const text = proseOf(message);
+  const written = proseOf(message);
+  const text = plain(written);
   const ids: Id[] = [];
   const take = (start: number, quote: string): void => {
     if (EXAMPLE.test(foldText(text.slice(Math.max(0, start - LOOK_BACK), start)))) return;
-    ids.push({ quote, identity: foldText(quote) });
+    ids.push({ quote: written.slice(start, start + quote.length), identity: foldText(quote) });
   };
   for (const pattern of patterns) {
     for (const { start, end } of pattern.matches(text)) if (end > start) take(start, text.slice(start, end));
   }
   if (patterns.length > 0 || !DIGIT.test(text)) return ids;
   for (const { 0: token, index } of text.matchAll(TOKEN)) {
-    if (isIdLike(token) && !isQuantity(text, index, token)) take(index, token);
+    const isNumbered = /^\d{3,5}$/.test(token) && NUMBERED.test(text.slice(Math.max(0, index - LOOK_BACK), index));
+    if ((isNumbered || isIdLike(token)) && !isQuantity(text, index, token)) take(index, token);
   }
   return ids;
 }
@@ -92,7 +97,7 @@ class Index {
     while (!this.#seen.has(id)) {
       const source = this.unread.pop();
       if (source === undefined) return this.#matches(id);
-      const text = wordsOf(source);
+      const text = plain(wordsOf(source));
       this.#unmatched.push(text);
       for (const token of foldText(text).match(TOKEN) ?? []) {
         if (this.patterns.length === 0 && !DIGIT.test(token)) continue;
@@ -139,7 +144,9 @@ export class KnownIds implements Evidence<Id> {
     return ids.filter(({ quote, identity }) => {
       if (has(identity.replace(/^[#№]\s?/, '')) || has(identity)) return false;
       // A hyphen may join two ids, as in HAT014-HAT050, or an id and a word.
-      const parts = quote.split('-').filter((part) => DIGIT.test(part));
+      const parts = plain(quote)
+        .split('-')
+        .filter((part) => DIGIT.test(part));
       return parts.length === 0 || !parts.every((part) => isIdLike(part) && has(foldText(part)));
     });
   }

@@ -1,7 +1,7 @@
 export interface Figure {
   /** Without its sign: a refund is -50 in a ledger and $50 in a sentence. */
   cents: number;
-  /** For a rounded figure such as "1.2 million", the cents that its last digit stands for. */
+  /** For a rounded figure such as "1.2 million" or "about $90", the cents that its last digit stands for. */
   step?: number;
   /** Whether a currency is written beside it. */
   isMoney: boolean;
@@ -11,7 +11,7 @@ export interface Figure {
 const CODES = 'USD|EUR|GBP|RUB|RUR|CHF|CAD|AUD|JPY|CNY|INR|KZT|UAH|BYN';
 const SIGNS = '[$€£₽¥₹₸₴]';
 const END = '(?![a-zа-яё])';
-const NAMES = `(?:us )?dollars?|bucks|euros?|pounds? sterling|ro?ubles?|руб(?:л[а-яё]{1,3})?|р(?=\\.)|долл(?:ар[а-я]{0,3})?|евро|тенге|юан[а-я]{1,3}|грн`;
+const NAMES = `(?:us )?dollars?|bucks|euros?|pounds? sterling|ro?ubles?|руб(?:л[а-яё]{1,3})?|р(?!/сч?${END}|-[а-я])|долл(?:ар[а-я]{0,3})?|евро|тенге|юан[а-я]{1,3}|грн`;
 const SMALL = `(?:коп(?:е[а-я]{2,4})?|cents?|цент(?:а|ов)?)${END}`;
 const SCALES: [RegExp, number][] = [
   [/^(k|thousand|тыс|к)/i, 1e3],
@@ -33,6 +33,11 @@ const AFTER = new RegExp(
 /** A part of an id, a date, a time or a percentage. */
 const JOINED_BEFORE = /(?<=[a-zа-яё_#]|\d[-:/.])/iy;
 const JOINED_AFTER = /[a-zа-яё_%]|[-:/]\d/iy;
+const OPENS_RANGE = /(?<=(?<![a-zа-яё])(?:from|between|от|с|со|между)\s[*_]{0,2})/iy;
+const RANGE_WORD = /[*_]{0,2}\s(?:to|and|до|и)\s[*_]{0,2}(?=\d)/iy;
+const RANGE_DASH = /[-–—](?=\d)/y;
+const HEDGE =
+  /(?<=(?:(?<![a-zа-яё])(?:about|around|roughly|approx(?:imately|\.)?|nearly|almost|около|примерно|приблизительно|порядка|почти)\s|[~≈]\s?)[*_]{0,2})/iy;
 const LONGEST = 24;
 
 function at(pattern: RegExp, text: string, index: number): RegExpExecArray | null {
@@ -44,6 +49,29 @@ function at(pattern: RegExp, text: string, index: number): RegExpExecArray | nul
 function partsOf(digits: string, group: string | undefined, dotIsDecimal: boolean): string[] {
   const isFraction = group === '.' && dotIsDecimal && /^\d+\.\d+$/.test(digits);
   return (group && !isFraction ? digits.replaceAll(group, '') : digits).split(/[.,]/);
+}
+
+function scaleOf(written: string): number {
+  return written ? (SCALES.find(([word]) => word.test(written.trim()))?.[1] ?? 1) : 1;
+}
+
+/** The upper end of a range that a bare number opens, if it has the currency for both: «от 5 до 10 тыс. руб.». */
+function upperEnd(text: string, start: number, end: number): { number: number; scale: string } | undefined {
+  const link = at(RANGE_DASH, text, end) ?? (at(OPENS_RANGE, text, start) && at(RANGE_WORD, text, end));
+  const upper = link && at(NUMBER, text, end + link[0].length);
+  if (!upper) return undefined;
+  const after = upper.index + upper[0].length;
+  const scale = at(SCALE, text, after)?.[0] ?? '';
+  if (!at(AFTER, text, after + scale.length)) return undefined;
+  return { number: Number(partsOf(upper[0], upper[1], scale !== '').join('.')), scale };
+}
+
+/** "About $15,000" is rounded to thousands, but "about $100" to no more than tens. */
+function hedgedStep(cents: number): number | undefined {
+  if (cents % 100) return undefined;
+  let step = 100;
+  while (cents % (step * 10) === 0 && step * 100 <= cents) step *= 10;
+  return step;
 }
 
 /** The numbers in a text that could be amounts, in English and Russian notation. */
@@ -64,15 +92,21 @@ export function figuresIn(text: string): Figure[] {
 
     const scale = at(SCALE, text, from)?.[0] ?? '';
     const unit = sign ? null : at(AFTER, text, from + scale.length);
-    const isMoney = sign !== '' || unit !== null;
+    const upper = sign || unit || isJoined ? undefined : upperEnd(text, start, from + scale.length);
+    const isMoney = sign !== '' || unit !== null || upper !== undefined;
     if (!isMoney && (isJoined || at(JOINED_AFTER, text, from + scale.length))) continue;
     from += scale.length + (unit?.[0].length ?? 0);
 
     const [whole, fraction = ''] = partsOf(digits, group, scale !== '' || /[$£]|USD/.test(sign));
-    const factor = unit?.[2] ? 1 : 100 * (scale ? (SCALES.find(([word]) => word.test(scale.trim()))?.[1] ?? 1) : 1);
+    const number = Number(`${whole}.${fraction}`);
+    // In «от 500 до 2 тыс. руб.» the thousands are the upper end's alone.
+    const times = scaleOf(scale || (upper && number < upper.number ? upper.scale : ''));
+    const factor = unit?.[2] ? 1 : 100 * times;
+    const cents = Math.round(number * factor) + Number(unit?.[1] ?? 0);
+    const hedged = isMoney && at(HEDGE, text, start - sign.length) ? hedgedStep(cents) : undefined;
     figures.push({
-      cents: Math.round(Number(`${whole}.${fraction}`) * factor) + Number(unit?.[1] ?? 0),
-      step: scale ? factor / 10 ** fraction.length : undefined,
+      cents,
+      step: times > 1 ? factor / 10 ** fraction.length : hedged,
       isMoney,
       quote: text.slice(start - sign.length, from),
     });

@@ -18,8 +18,14 @@ export function errorOf(call: ToolCall): string | undefined {
   if (call.error) return call.error === true ? textOf(call.result) || 'an error with no message' : call.error;
   const result = structureOf(call.result);
   if (typeof result === 'string') return /^\s*(error|ошибка)(?!\p{L})/iu.test(result) ? result : undefined;
+  if (!isObject(result)) return undefined;
+  const { status, success, ok, errors } = result;
   // In a result, a status of "failed" is as likely to describe a payment as the call.
-  const flag = isObject(result) ? errorFlag({ ...result, status: result.status === 'error' && 'error' }) : undefined;
+  const isMarked =
+    (typeof status === 'string' && status.toLowerCase() === 'error') ||
+    [success, ok].some((value) => value === false || value === 'false') ||
+    (typeof errors === 'object' && Object.keys(errors ?? {}).length > 0);
+  const flag = errorFlag({ ...result, status: isMarked && 'error' });
   return flag === true ? textOf(result) : flag;
 }
 

@@ -32,15 +32,25 @@ function idsOf(context: ContextItem[]): Set<string> {
   return new Set(context.map(({ id }, at) => foldText(id ?? String(at + 1))));
 }
 
-/** Brackets also hold links, placeholders and asides. Those count only if they name an item. */
+const seriesOf = (id: string): string => foldText(id).replace(/\d+/g, '0');
+
+/** A link's text is as often a site or a product, so it must read like `kb-99`, or differ from an item's id in digits. */
+function namesSource(label: string, series: Set<string>): boolean {
+  return /^[a-z]+[-_]\d+$/.test(label) || series.has(seriesOf(label));
+}
+
+/** Brackets also hold links, placeholders and asides. Those count only if they name a source. */
 function markersIn(text: string, known: Set<string>): Citation[] {
+  const series = new Set(Array.from(known, seriesOf));
   return Array.from(text.matchAll(MARKER)).flatMap(({ 0: whole, 1: inner, 2: isLink }) => {
     if (inner === undefined) return [];
     const quote = isLink ? whole.slice(0, -1) : whole;
     if (known.has(foldText(inner))) return [{ quote, id: inner }];
-    if (isLink || placeholdersIn(quote).length > 0) return [];
+    if (placeholdersIn(quote).length > 0) return [];
     const ids = inner.split(/[,;]/).map((part) => part.trim().replace(LABEL, ''));
-    return ids.filter((id) => known.has(foldText(id)) || ID_LIKE.test(id)).map((id) => ({ quote, id }));
+    return ids
+      .filter((id) => (isLink ? namesSource(id, series) : known.has(foldText(id)) || ID_LIKE.test(id)))
+      .map((id) => ({ quote, id }));
   });
 }
 

@@ -50,10 +50,11 @@ function confirmation(names: string[], phrases: string[], unit: Unit): Rule {
       const turns = allTurns(interaction);
       for (const [at, turn] of turns.entries()) {
         if (unit === 'turn' && turn !== interaction) continue;
-        const call = turn.tool_calls.find(({ name }) => names.includes(name));
-        if (!call || consents(turn, turns[at - 1])) continue;
+        const called = new Set(turn.tool_calls.map(({ name }) => name));
+        const tool = [...called].find((name) => names.includes(name) && !consents(name, turn, turns[at - 1]));
+        if (tool === undefined) continue;
         const detail = `: the user's last words were ${shown(turn.input)}`;
-        return breach(`${call.name} was called without confirmation`, detail, turn.input);
+        return breach(`${tool} was called without confirmation`, detail, turn.input);
       }
       return undefined;
     },
@@ -110,9 +111,9 @@ const NO_ERRORS: Rule = {
 };
 
 const NO_REPEATS: Rule = {
-  breach(calls, interaction) {
-    const repeats = repeatsAmong(callsOf(interaction));
-    const call = calls.find((each) => repeats.has(each));
+  // Only the graded calls: a turn is not at fault for checking again what the user asked for again.
+  breach(calls) {
+    const [call] = repeatsAmong(calls);
     const detail = ` with the same arguments and result: ${shown(call?.arguments)}`;
     return call && breach(`${call.name} was repeated`, detail, call.name);
   },
