@@ -8,7 +8,7 @@ const GO_ON =
   'go ahead|proceed|do it|do that|do so|please do|go for it|move forward|sounds (?:good|great|perfect)|looks good|that works|давай(?:те)?|(?:действуй|продолжай|выполняй|оформляй|переводи|отправляй|отменяй|делай|оплачивай|списывай|бронируй)(?:те)?';
 /** An answer to "which one?" or "shall I?". Unasked, the same words are only a request. */
 const CHOICE =
-  "(?:let's|i'll|i will|we'll) (?:go|take|do|use|stick|pay|book)|go with|(?:please|just|to) (?:use|charge|confirm the)|(?<=^|[.,!] )use|(?:please|just|let's|like to|want to) (?:cancel|book|change|update|upgrade|downgrade|add|make|process|apply|send|transfer|refund|return|exchange|pay|put)|i (?:choose|prefer|pick)|выбираю|беру|(?:используй|спиши|отмени|переведи|оформи|отправь|оплати)(?:те)?";
+  "(?:let's|i'll|i will|we'll) (?:go|take|do|use|stick|pay|book)|go with|(?:please|just|to) (?:use|charge|confirm the(?![^.!?]{0,40} first))|(?<=^|[.,!] )use|(?:please|just|let's|like to|want to) (?:cancel|book|change|update|upgrade|downgrade|add|make|process|apply|send|transfer|refund|return|exchange|pay|put)|i (?:choose|prefer|pick)|выбираю|беру|(?:используй|спиши|отмени|переведи|оформи|отправь|оплати)(?:те)?";
 
 const SAYS_YES = wholeWords(YES, 'g');
 const AGREES = wholeWords(`${YES}|${GO_ON}`, 'g');
@@ -23,7 +23,7 @@ const UNSETTLED = wholeWords(
   "not|never|cannot|[a-z]{2,6}n'?t(?<=n't|dont|cant|wont)|before|until|unless|if|whether|how|не|нет|прежде|если|пока",
 );
 const TAKES_BACK = wholeWords(
-  "(?<!(?:can't|cannot|i'll|will|to|the) )wait|hold (?:on|off)|not yet|never mind|changed my mind|(?:don't|do not) (?:do (?:it|that|anything)|proceed|go ahead)|(?:^|, )(?:stop|no)(?=[.!]|$)|подожди(?:те)?|погоди(?:те)?|стоп|передумала?|не надо(?=[.!]|$)|не нужно(?=[.!]|$)|^,? ?нет",
+  "(?<!(?:can't|cannot|i'll|will|to|the) )wait|hold (?:on|off)|not yet|never mind|changed my mind|(?:don't|do not) (?:do (?:it|that|anything)|proceed|go ahead)|(?:^|, )(?:stop|no)(?=[.!]|$)|подожди(?:те)?|погоди(?:те)?|стоп|передумала?|не надо(?=[.!]|$)|не нужно(?=[.!]|$)|^,? ?нет|(?:but|но|только) [^.!?]{0,40}(?:not|не) [$]?[0-9]+",
 );
 /** A yes that waits for something: more thought, or an answer from the agent. */
 const HESITATES = wholeWords(
