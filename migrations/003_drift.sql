@@ -20,6 +20,8 @@ CREATE TABLE measures (
   cursor        INTEGER,
   uncovered     REAL,
   snapshot      TEXT,
+  -- From this minute on, the watch has yet to count the stored numbers against the threshold.
+  recount_from  INTEGER,
   UNIQUE (instrument_id, quantile)
 ) STRICT;
 

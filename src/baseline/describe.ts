@@ -84,9 +84,7 @@ function adviceOn(monitor: Monitor, span: Span, measurement: Measurement, series
     advice.push('The baseline covers under 7 days, so it catches cliffs only. A longer one reveals smaller drops.');
   }
 
-  const unlinked = includedRanges(span)
-    .flatMap((range) => store.interactions.census(range))
-    .reduce((sum, cell) => sum + cell.unlinked, 0);
+  const unlinked = includedRanges(span).reduce((sum, range) => sum + store.interactions.unlinked(range), 0);
   if (conversationsVote(config) && unlinked > 0) {
     advice.push(`${unlinked} of ${measurement.records} records have no conversation_id. ${UNLINKED_ADVICE}`);
   }

@@ -4,7 +4,9 @@ import { sliceName } from '../domain/labels.ts';
 import type { MeasurePlan } from '../drift/plan.ts';
 import { type DriftEvent, Watcher } from '../drift/watcher.ts';
 import type { Grader } from '../graders/grader.ts';
+import { BucketChanges } from '../store/buckets.ts';
 import type { Measure } from '../store/measures.ts';
+import { countBallot } from './ballot-box.ts';
 import type { Monitor } from './monitor.ts';
 import { cellRates } from './plans.ts';
 
@@ -49,6 +51,7 @@ export class MeasureWatch {
   advance(watermark: number): boolean {
     const { buckets, measures } = this.monitor.store;
     const { id } = this.measure;
+    if (this.recount()) return false;
     const late = buckets.takeLate(id);
     const last = Math.min(watermark, buckets.minuteAfter(id, this.cursor + 1, STRIDE) ?? watermark);
     const fresh = buckets.between(id, { from: this.cursor + 1, to: last + 1 });
@@ -72,6 +75,23 @@ export class MeasureWatch {
       );
       this.snapshotAt = minute;
     }
+    return true;
+  }
+
+  /**
+   * Counts a few hours of stored numbers against a new cutoff, if any are left: all at once would hold up ingest.
+   * It starts from empty buckets, so a vote cast since the approval is not counted twice.
+   */
+  private recount(): boolean {
+    const { buckets, measures, verdicts, interactions } = this.monitor.store;
+    const { id, instrumentId } = this.measure;
+    const from = measures.recountFrom(id);
+    if (from === undefined) return false;
+    const to = buckets.clearAround(id, from);
+    const changes = new BucketChanges();
+    for (const ballot of verdicts.numbers(instrumentId, { from, to })) countBallot(changes, this.measure, ballot);
+    buckets.apply(this.measure, changes);
+    measures.setRecountFrom(id, to < (interactions.extent()?.to ?? 0) ? to : undefined);
     return true;
   }
 

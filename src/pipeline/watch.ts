@@ -29,6 +29,7 @@ export class Watch {
         }
         await breathe();
       }
+      while (!stop?.aborted && store.writeUnsynced(() => store.buckets.sweep())) await breathe();
       store.writeUnsynced(() => {
         store.ledger.setFact('watched_at', began);
         store.ledger.setFact('ticket_served', ticket);

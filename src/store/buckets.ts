@@ -95,6 +95,25 @@ export class Buckets {
     return new Map(rows.map(({ start, k, n }) => [start, { k, n }]));
   }
 
+  /** Empties the long bucket that holds a minute, with its minutes. Returns the minute after it. */
+  clearAround(measureId: number, minute: number): number {
+    const from = Math.floor(minute / LONG_SPAN) * LONG_SPAN;
+    const sql = `DELETE FROM buckets WHERE measure_id = ? AND span IN (1, ${LONG_SPAN}) AND minute >= ? AND minute < ?`;
+    this.db.run(sql, measureId, from, from + LONG_SPAN);
+    return from + LONG_SPAN;
+  }
+
+  /** Deletes some buckets of measures that are gone. Returns false once none is left. */
+  sweep(): boolean {
+    const gone = this.db.value<number>(
+      `WITH RECURSIVE held (id) AS (
+         SELECT min(measure_id) FROM buckets
+         UNION ALL SELECT (SELECT min(measure_id) FROM buckets WHERE measure_id > id) FROM held WHERE id IS NOT NULL)
+       SELECT id FROM held WHERE id NOT IN (SELECT id FROM measures)`,
+    );
+    return this.db.run('DELETE FROM buckets WHERE measure_id = ? LIMIT 2000', gone).changes > 0;
+  }
+
   /** Hands over, once, the changes made at or behind the measure's cursor. */
   takeLate(measureId: number): Bucket[] {
     const sql = 'DELETE FROM late_votes WHERE measure_id = ? RETURNING minute, cell_id AS cellId, k, n';

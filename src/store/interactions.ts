@@ -124,14 +124,19 @@ export class Interactions {
   }
 
   /** Records in a range, by cell. */
-  census({ from, to }: Range): { cellId: number; records: number; pending: number; unlinked: number }[] {
+  census({ from, to }: Range): { cellId: number; records: number; pending: number }[] {
     return this.db.all(
-      `SELECT cell_id AS cellId, count(*) AS records, sum(unfinished > 0) AS pending,
-              sum(conversation_id IS NULL) AS unlinked
+      `SELECT cell_id AS cellId, count(*) AS records, sum(unfinished > 0) AS pending
        FROM interactions WHERE minute >= ? AND minute < ? GROUP BY cell_id`,
       from,
       to,
     );
+  }
+
+  /** How many records in a range have no conversation id. */
+  unlinked({ from, to }: Range): number {
+    const sql = 'SELECT count(*) FROM interactions WHERE conversation_id IS NULL AND minute >= ? AND minute < ?';
+    return this.db.value<number>(sql, from, to) ?? 0;
   }
 
   subjectHash(subjectId: string): string {

@@ -43,17 +43,23 @@ export class Measures {
       : this.of(instrumentId).find(({ cutoff }) => cutoff?.quantile === quantile);
   }
 
-  addCutoff(instrumentId: number, cutoff: Cutoff): Measure {
-    const { lastInsertRowid } = this.db.run(
-      'INSERT INTO measures (instrument_id, quantile, threshold, worse) VALUES (?, ?, ?, ?)',
-      ...[instrumentId, cutoff.quantile, cutoff.threshold, cutoff.worse],
+  addCutoff(instrumentId: number, cutoff: Cutoff, recountFrom: number): void {
+    this.db.run(
+      'INSERT INTO measures (instrument_id, quantile, threshold, worse, recount_from) VALUES (?, ?, ?, ?, ?)',
+      ...[instrumentId, cutoff.quantile, cutoff.threshold, cutoff.worse, recountFrom],
     );
-    return { id: Number(lastInsertRowid), instrumentId, cutoff };
   }
 
-  /** Forgets how far the watch has come, and the losses that were derived from the last baseline's cutoffs. */
+  recountFrom(id: number): number | undefined {
+    return this.db.value('SELECT recount_from FROM measures WHERE id = ?', id);
+  }
+
+  setRecountFrom(id: number, minute: number | undefined): void {
+    this.db.run('UPDATE measures SET recount_from = ? WHERE id = ?', minute, id);
+  }
+
+  /** Forgets how far the watch has come, and the last baseline's cutoffs. The watch sweeps their buckets away. */
   restart(): void {
-    this.db.run(`DELETE FROM buckets WHERE measure_id IN (SELECT id FROM measures WHERE quantile != '')`);
     this.db.run(`DELETE FROM measures WHERE quantile != ''`);
     this.db.run('DELETE FROM late_votes');
     this.db.run('UPDATE measures SET cursor = NULL, uncovered = NULL, snapshot = NULL');

@@ -1,13 +1,7 @@
 // Runs in a worker thread: does one chore on a connection of its own, and ends.
 import { parentPort, workerData } from 'node:worker_threads';
-import {
-  activateBaseline,
-  approveBaseline,
-  baselineNamed,
-  type Proposal,
-  regradeBaseline,
-} from '../baseline/approve.ts';
-import { describeBaseline, previewBaseline } from '../baseline/describe.ts';
+import { activateBaseline, approveBaseline, type Proposal, regradeBaseline } from '../baseline/approve.ts';
+import { previewBaseline } from '../baseline/describe.ts';
 import type { Span } from '../baseline/freeze.ts';
 import type { Config } from '../config/schema.ts';
 import { type Signature, summaryOf } from '../domain/baseline.ts';
@@ -34,7 +28,6 @@ const monitor = openMonitor(config, { clock: () => Date.now() + offset });
 
 const CHORES = {
   preview: (span: Span) => previewBaseline(monitor, span),
-  describe: (id: string) => describeBaseline(monitor, baselineNamed(monitor, id)),
   approve: async (proposal: Proposal) => summaryOf(await approveBaseline(monitor, proposal)),
   regrade: async (signature: Signature) => summaryOf(await regradeBaseline(monitor, signature)),
   activate: async ({ id, ...signature }: Signature & { id: string }) =>

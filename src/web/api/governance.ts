@@ -1,6 +1,7 @@
 import type { FastifyInstance } from 'fastify';
 import { z } from 'zod';
 import { baselineNamed } from '../../baseline/approve.ts';
+import { describeBaseline } from '../../baseline/describe.ts';
 import { summaryOf } from '../../domain/baseline.ts';
 import { isoOf } from '../../domain/time.ts';
 import { instrumentOf, type Monitor } from '../../pipeline/monitor.ts';
@@ -48,7 +49,7 @@ export function routeGovernance(server: FastifyInstance, monitor: Monitor): void
     aside.run('preview', spanNamed(queryOf(request, span), clock)),
   );
   server.get('/api/baselines/:id', needs('read'), (request) =>
-    aside.run('describe', baselineNamed(monitor, idOf(request)).id),
+    describeBaseline(monitor, baselineNamed(monitor, idOf(request))),
   );
   server.post('/api/baselines', needs('approve'), (request) => {
     const body = jsonOf(request, signed.extend({ ...span.shape, force: z.boolean().default(false) }));
