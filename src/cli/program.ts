@@ -3,6 +3,7 @@ import { Command } from 'commander';
 import { attributed, collect, command, signed, wholeNumber } from './arguments.ts';
 import { addCases } from './definitions/cases.ts';
 import { addGate } from './definitions/gate.ts';
+import { addInit } from './definitions/init.ts';
 import { addInstruments } from './definitions/instruments.ts';
 
 const { version } = createRequire(import.meta.url)('../../package.json') as { version: string };
@@ -115,6 +116,7 @@ export function createProgram(): Command {
     'show what became of one request, and why',
     async () => (await import('./commands/explain.ts')).explain,
   );
+  addInit(program);
   addBaseline(program);
   addInvestigation(program);
   addCases(program);

@@ -45,7 +45,10 @@ function anchored(config: Config, folder: string): Config {
 
 /** `standIns` replace the sections that a command does not use, so that it needs none of their secrets. */
 export function loadConfig(path: string, environment: Environment = process.env, standIns: StandIns = {}): Config {
-  if (!existsSync(path)) throw new UsageError(`${path}: there is no such config. Write one, or name it with --config.`);
+  if (!existsSync(path))
+    throw new UsageError(
+      `${path}: there is no such config. Write one with \`shadoweval init\`, or name it with --config.`,
+    );
   const file = new YamlFile(path);
   for (const [section, standIn] of Object.entries(standIns)) {
     if (!file.document.has(section)) continue;

@@ -1,0 +1,48 @@
+import { existsSync, mkdirSync, realpathSync, writeFileSync } from 'node:fs';
+import { basename, dirname, resolve } from 'node:path';
+import { UsageError } from '../../domain/errors.ts';
+import { count, counted } from '../../domain/format.ts';
+import { type Proposal, settingsOf } from '../../init/proposal.ts';
+import { propose } from '../../init/propose.ts';
+import { render } from '../../init/render.ts';
+import { readSample } from '../../init/sample.ts';
+import { starter } from '../../init/starter.ts';
+import type { Options } from '../context.ts';
+import { withProgress } from '../progress.ts';
+import { bullets, page, printable, section, show } from '../terminal.ts';
+
+function summary({ sample, graders, warnings }: Proposal, file: string | undefined, config: string): string {
+  const source = sample ? `, from ${counted(sample.records, 'record')} (${count(sample.valid)} valid)` : '';
+  const option = config === 'shadoweval.yaml' ? '' : ` --config ${config}`;
+  const chosen = graders.filter(({ doubtful }) => !doubtful).map(({ key, why }) => `${key}: ${why}`);
+  return page(
+    printable(`Wrote ${config}${source}.`),
+    section('Graders', chosen, bullets),
+    section('Check these', warnings, bullets),
+    printable(`Read it, then run: shadoweval ${file ? `replay ${file}` : 'check'}${option}`),
+  );
+}
+
+export async function init(file: string | undefined, options: Options & { force?: boolean }): Promise<void> {
+  const { config, force } = options;
+  if (existsSync(config)) {
+    if (!force)
+      throw new UsageError(`${config}: this file exists. Replace it with --force, or name another with --config.`);
+    if (file && existsSync(file) && realpathSync(file) === realpathSync(config))
+      throw new UsageError(`${config}: this is the sample itself. Name another file with --config.`);
+  }
+  const folder = dirname(resolve(config));
+  const service = basename(folder).replace(/[^\p{L}\p{N}_-]+/gu, '-') || 'agent';
+  const proposal = file
+    ? await withProgress(
+        () => 'Reading the sample and trying graders on it',
+        async () => propose(await readSample(file), service),
+      )
+    : starter(service);
+  mkdirSync(folder, { recursive: true });
+  writeFileSync(config, render(proposal, realpathSync(folder)), { flag: force ? 'w' : 'wx' });
+  const { sample = null, warnings } = proposal;
+  show(options, { file: config, sample, config: settingsOf(proposal), warnings }, () =>
+    summary(proposal, file, config),
+  );
+}

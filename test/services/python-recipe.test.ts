@@ -1,0 +1,3 @@
+import { testRecipe } from '../init/recipe.ts';
+
+testRecipe('python3', '-B', 'examples/agent.py');
