@@ -18,6 +18,8 @@ interface Props {
 }
 
 const [LEFT, RIGHT, PLOT, AXIS, MARK_ROW] = [40, 8, 190, 24, 15];
+/** A frame that is out of the layout measures 0. */
+const LEAST_WIDTH = 240;
 
 /** Each label has a row of its own, so that marks close in time never overlap. */
 function Marks({ marks, x, width, bottom }: { marks: Mark[]; x: Scale; width: number; bottom: number }): JSX.Element {
@@ -42,27 +44,29 @@ function Marks({ marks, x, width, bottom }: { marks: Mark[]; x: Scale; width: nu
 /** A pass rate over time. It needs at least one point with votes. */
 export function RateChart({ timeline, baseline, marks: given }: Props): JSX.Element {
   const frame = useRef<HTMLDivElement>(null);
-  const [width, setWidth] = useState(300);
+  const [width, setWidth] = useState(LEAST_WIDTH);
   const [chosen, choose] = useState(Infinity);
   useLayoutEffect(() => {
-    const observer = new ResizeObserver(([entry]) => entry && setWidth(entry.contentRect.width));
+    const observer = new ResizeObserver(([entry]) => entry && setWidth(Math.max(LEAST_WIDTH, entry.contentRect.width)));
     if (frame.current) observer.observe(frame.current);
     return () => observer.disconnect();
   }, []);
 
-  const { floor, step_minutes } = timeline;
+  const { floor } = timeline;
   const [from, to] = [Date.parse(timeline.from), Date.parse(timeline.to)];
   const marks = given.filter(({ at }) => Date.parse(at) >= from && Date.parse(at) <= to);
   const runs = runsOf(timeline);
   const points = runs.flat();
-  const rates = [...points.map(({ rate }) => rate), ...(baseline ? [baseline] : [])];
-  const ticks = rateTicks([...rates.flatMap(({ low, high }) => [low, high]), ...(floor ? [floor] : [])]);
+  // The wide interval of a thin step, such as the unfinished last one, is cut off rather than flatten all the rest.
+  const meanVotes = points.reduce((sum, { rate }) => sum + rate.votes, 0) / points.length;
+  const shown = points.flatMap(({ rate }) => (rate.votes < meanVotes / 2 ? [rate.rate] : [rate.low, rate.high]));
+  const ticks = rateTicks([...shown, ...(baseline ? [baseline.low, baseline.high] : []), ...(floor ? [floor] : [])]);
   const top = marks.length * MARK_ROW + 10;
   const [right, bottom] = [width - RIGHT, top + PLOT];
   const [x, y] = [scale(from, to, LEFT, right), scale(ticks[0] ?? 0, ticks.at(-1) ?? 1, bottom, top)];
   const index = Math.max(0, Math.min(chosen, points.length - 1));
   const point = points[index];
-  const reading = point && `${moment(point.at)}, for ${lapse(step_minutes * 60_000)}: ${rateText(point.rate)}`;
+  const reading = point && `${moment(point.at)}, for ${lapse(point.length)}: ${rateText(point.rate)}`;
 
   const onPointer = ({ clientX }: PointerEvent): void => {
     const place = clientX - (frame.current?.getBoundingClientRect().left ?? 0);
@@ -103,7 +107,7 @@ export function RateChart({ timeline, baseline, marks: given }: Props): JSX.Elem
           {baseline && <path class="band" d={`M${LEFT},${y(baseline.high)}H${right}V${y(baseline.low)}H${LEFT}Z`} />}
           {baseline && <path class="baseline" d={`M${LEFT},${y(baseline.rate)}H${right}`} />}
           {floor !== undefined && <path class="floor" d={`M${LEFT},${y(floor)}H${right}`} />}
-          <path class="interval" d={intervalPath(runs, x, y)} />
+          <path class="interval" d={intervalPath(runs, x, (rate) => Math.max(top, Math.min(bottom, y(rate))))} />
           <Marks marks={marks} x={x} width={width} bottom={bottom} />
           <path class="line" d={linePath(runs, x, y)} />
           {point && <circle class="cursor" cx={x(point.time)} cy={y(point.rate.rate)} r="4" />}

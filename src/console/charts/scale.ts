@@ -7,6 +7,8 @@ export interface Point {
   /** The middle of its step. */
   time: number;
   at: string;
+  /** In milliseconds. The last step may be unfinished. */
+  length: number;
   rate: PassRate;
 }
 
@@ -22,7 +24,7 @@ export function runsOf({ points, step_minutes, to }: Timeline): Point[][] {
   for (const { at, rate } of points) {
     const start = Date.parse(at);
     const end = Math.min(start + step_minutes * 60_000, Date.parse(to));
-    if (rate) runs.at(-1)?.push({ time: (start + end) / 2, at, rate });
+    if (rate) runs.at(-1)?.push({ time: (start + end) / 2, at, length: end - start, rate });
     else runs.push([]);
   }
   return runs.filter((run) => run.length > 0);

@@ -1,4 +1,5 @@
-import type { JSX } from 'preact';
+import { Fragment, type JSX } from 'preact';
+import { counted } from '../../domain/format.ts';
 import { allTurns, gradedTurns, type Interaction, type ToolCall, type Turn } from '../../domain/interaction.ts';
 import { type Json, textOf } from '../../domain/json.ts';
 import { usePerson } from '../session.tsx';
@@ -83,24 +84,38 @@ function Exchange({ turn: { input, tool_calls, output }, quotes }: Quoted & { tu
   );
 }
 
+function holdsEvidence({ output, tool_calls }: Turn, quotes: string[]): boolean {
+  const texts = [output, ...tool_calls.flatMap(Object.values)].map(readable);
+  return quotes.some((quote) => quote && texts.some((text) => text.includes(quote)));
+}
+
 /** Evidence is marked only where fault can lie: in what the agent did in the graded turns. */
 export function Conversation({ interaction, quotes }: Quoted & { interaction: Interaction }): JSX.Element {
   const { system, context, reference } = interaction;
   const graded = gradedTurns(interaction, usePerson().unit);
+  const turns = allTurns(interaction);
+  const exchanges = turns.map((turn, at) => (
+    <Fragment key={at}>
+      {at > 0 && turn === graded[0] && <p class="divider">The graded turn</p>}
+      <Exchange turn={turn} quotes={graded.includes(turn) ? quotes : []} />
+    </Fragment>
+  ));
+  // A long conversation opens one turn before its evidence, so that the reader need not hunt for it.
+  const focus = graded.find((turn) => holdsEvidence(turn, quotes)) ?? graded[0] ?? interaction;
+  const folded = Math.max(0, turns.indexOf(focus) - 1);
   return (
     <div class="conversation">
       {system && <Aside who="System" name="prompt" parts={{ Text: system }} quotes={[]} />}
       {context.map(({ id, text }, at) => (
         <Aside key={at} who="Context" name={id ?? 'passage'} parts={{ Text: text }} quotes={[]} />
       ))}
-      {allTurns(interaction).flatMap((turn, at) => [
-        at > 0 && turn === graded[0] && (
-          <p key="graded" class="divider">
-            The graded turn
-          </p>
-        ),
-        <Exchange key={at} turn={turn} quotes={graded.includes(turn) ? quotes : []} />,
-      ])}
+      {folded > 0 && (
+        <details class="earlier">
+          <summary>{counted(folded, 'earlier turn')}</summary>
+          <div class="conversation">{exchanges.slice(0, folded)}</div>
+        </details>
+      )}
+      {exchanges.slice(folded)}
       {reference && <Aside who="Reference" name="answer" parts={{ Text: reference }} quotes={[]} />}
     </div>
   );

@@ -22,9 +22,13 @@ const VERSIONS_MARKED = 5;
 function Chart(alert: AlertReport): JSX.Element {
   const { grader, quantile, slice, onset, fired_at, cleared_at, version_changes, since_onset } = alert;
   const marks: Mark[] = [
-    ...version_changes
-      .slice(-VERSIONS_MARKED)
-      .map(({ at, key, value }): Mark => ({ at, label: `${key} → ${value}`, kind: 'version' })),
+    ...version_changes.slice(-VERSIONS_MARKED).map(
+      ({ at, key, value, change }): Mark => ({
+        at,
+        label: `${key} ${value} ${change.replace('_', ' ')}`,
+        kind: 'version',
+      }),
+    ),
     { at: onset, label: 'Onset', kind: 'alert' },
     { at: fired_at, label: 'Fired', kind: 'alert' },
   ];
@@ -68,7 +72,7 @@ function Head(alert: AlertReport): JSX.Element {
       <Facts
         tiles
         rows={[
-          ['Pass rate since the onset', <Rate of={alert.since_onset} />],
+          ['Since the onset', <Rate of={alert.since_onset} />],
           ['When it fired', <Rate of={alert.live} />],
           floor === undefined
             ? [`Baseline ${alert.baseline_id}`, <Rate of={alert.baseline} />]

@@ -61,11 +61,7 @@ export function Proposal({ params }: { params: URLSearchParams }): JSX.Element {
           <input name="to" defaultValue={to ?? 'now'} required />
         </Field>
         <Field label="Leave out" wide>
-          <input
-            name="exclude"
-            defaultValue={exclude.join(', ')}
-            placeholder="Incidents, such as 5d..4d, with commas between"
-          />
+          <input name="exclude" defaultValue={exclude.join(', ')} placeholder="5d..4d, 2d..1d" />
         </Field>
         <button type="submit">Preview</button>
       </Form>

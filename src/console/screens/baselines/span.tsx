@@ -1,7 +1,7 @@
 import type { JSX } from 'preact';
 import type { SeriesSensitivity, SpanReport } from '../../../baseline/describe.ts';
 import { count, counted, lapse, moment, percent } from '../../../domain/format.ts';
-import { sliceName } from '../../../domain/labels.ts';
+import { sliceName, versionName } from '../../../domain/labels.ts';
 import { Badge, MeasureName } from '../../parts/badge.tsx';
 import { Facts } from '../../parts/card.tsx';
 import { Chips } from '../../parts/chips.tsx';
@@ -40,7 +40,7 @@ export function Span({ report }: { report: SpanReport }): JSX.Element {
   const overall = series.filter(({ slice }) => sliceName(slice) === 'all');
   const sliced = series.filter((each) => !overall.includes(each));
   const mixes = Object.entries(versions).map(([key, mix]): [string, string] => [
-    key,
+    versionName(key),
     Object.entries(mix)
       .map(([value, n]) => `${value} ${percent(n / records)}`)
       .join(', '),
@@ -50,7 +50,8 @@ export function Span({ report }: { report: SpanReport }): JSX.Element {
       <Facts
         tiles
         rows={[
-          ['Range', rangeText(report)],
+          ['From', moment(report.from)],
+          ['To', moment(report.to)],
           ['Left out', excluded.map(rangeText).join(', ')],
           ['Sampled records', count(records)],
           ...mixes,

@@ -26,7 +26,7 @@ export function Calibration({ report }: { report: CalibrationReport }): JSX.Elem
     : 'The figures hold for your traffic only if the labels are a random sample of it.';
   return (
     <>
-      <p class={`callout ${state === 'calibrated' ? 'good' : 'unsure'}`}>
+      <p class={`callout ${state === 'calibrated' ? 'plain' : 'unsure'}`}>
         <Message text={conclusion} />
       </p>
       {items > 0 && (

@@ -21,6 +21,10 @@ const ANSWERS: Record<Headline['answer'], [Tone, string]> = {
   unknown: ['unsure', 'Cannot tell yet'],
 };
 
+/** One regression pages in many slices. The broadest come first, and the rest must not push the graders away. */
+const ALERTS_SHOWN = 4;
+const narrowness = ({ slice }: Overview['alerts'][number]): number => Object.keys(slice).length;
+
 function Answer({ headline, baseline, now, isStale }: Overview & { isStale: boolean }): JSX.Element {
   const [tone, answer] = ANSWERS[isStale ? 'unknown' : headline.answer];
   const detail = headline.text.replace(/^cannot tell yet\. /, '');
@@ -73,7 +77,7 @@ function Graders({ graders }: Overview): JSX.Element {
               )}
             </>
           ),
-        'Recent pass rate': ({ live }) => <Rate of={live} none="None yet" />,
+        'Recent pass rate': ({ live }) => <Rate of={live} none="No recent votes" />,
         Baseline: ({ baseline }) => <Rate of={baseline} none="None" />,
         Trend: ({ trend }) => <Sparkline trend={trend} />,
       }}
@@ -87,12 +91,19 @@ export function OverviewScreen(): JSX.Element {
     <Loaded data={data}>
       {(overview) => {
         const open = overview.alerts.filter(({ state }) => state === 'open');
+        const shown = open.toSorted((a, b) => narrowness(a) - narrowness(b)).slice(0, ALERTS_SHOWN);
         return (
           <>
             <Answer {...overview} isStale={data.error !== undefined} />
             {open.length > 0 && (
-              <Card title="Open alerts" note={<a href={href('alerts')}>All alerts</a>} flush>
-                <AlertTable alerts={open} />
+              <Card
+                title="Open alerts"
+                note={
+                  <a href={href('alerts')}>{shown.length < open.length ? `See all ${open.length}` : 'All alerts'}</a>
+                }
+                flush
+              >
+                <AlertTable alerts={shown} />
               </Card>
             )}
             <div class="columns">

@@ -1,5 +1,5 @@
 import type { JSX } from 'preact';
-import { useRef, useState } from 'preact/hooks';
+import { useEffect, useRef, useState } from 'preact/hooks';
 import { count, counted, moment } from '../../../domain/format.ts';
 import type { Accepted } from '../../../review/decide.ts';
 import type { CandidateReport } from '../../../review/show.ts';
@@ -14,13 +14,7 @@ import { usePerson } from '../../session.tsx';
 import { useData } from '../../use-data.ts';
 import { CaseEditor, editsOf } from './case-editor.tsx';
 import { KeyButton, useKeys } from './keys.tsx';
-import { type Reviewing, reopen } from './reviewing.ts';
-
-const REJECTIONS = [
-  ['G', 'grader_wrong', 'Grader is wrong'],
-  ['D', 'duplicate', 'Duplicate'],
-  ['W', 'wont_fix', "Won't fix"],
-] as const;
+import { REJECTIONS, type Reviewing, reopen } from './reviewing.ts';
 
 function Head(candidate: CandidateReport): JSX.Element {
   const { id, slice, risk, reopened, state, first_seen, last_seen } = candidate;
@@ -65,6 +59,9 @@ function Review({ candidate, isLocked, refusal, decide }: Reviewing & { candidat
   const example = examples[number - 1];
   const [isOpen, undo] = [state === 'open', () => reopen(id, by)];
   const disabled = isLocked || !isOpen;
+  useEffect(() => {
+    if (refusal) editor.current?.parentElement?.scrollIntoView({ block: 'nearest' });
+  }, [refusal]);
   useKeys(['Escape'], () => editor.current?.querySelector<HTMLElement>(':focus')?.blur());
 
   const accept = (): void =>

@@ -43,7 +43,7 @@ export function CaseEditor({ draft, editor, disabled }: Props): JSX.Element {
       <Field label="Forbidden phrases" hint="One a line.">
         <textarea name="forbidden" rows={2} defaultValue={draft.forbidden.join('\n')} />
       </Field>
-      <Field label="Expectations" hint={'One a line: action = "refund", or amount = {"at_most": 100}'}>
+      <Field label="Expectations" hint={'One a line, as a path and a value: action = "refund"'}>
         <textarea name="expect" rows={2} defaultValue={expectations.join('\n')} spellcheck={false} />
       </Field>
       <Field label="Reference" hint="What the agent should have said. The judge reads it.">

@@ -10,14 +10,14 @@ import { Table } from '../../parts/table.tsx';
 import { href, withQuery } from '../../route.ts';
 import { usePerson } from '../../session.tsx';
 import { useAction } from '../../use-data.ts';
-import { reopen } from './reviewing.ts';
+import { REJECTIONS, reopen } from './reviewing.ts';
 
 const FORMATS = { yaml: 'YAML', jsonl: 'JSON Lines', csv: 'CSV', promptfoo: 'promptfoo' };
 
 export function Downloads(): JSX.Element {
   return (
     <div class="row small">
-      <span class="muted">Download accepted cases</span>
+      <span class="muted">Accepted cases as</span>
       {Object.entries(FORMATS).map(([format, name]) => (
         <a key={format} href={withQuery('api/cases/download', { format })} download>
           {name}
@@ -55,7 +55,7 @@ export function Decided({ candidates, onChange }: { candidates: CandidateSummary
               Decision: ({ decisions }) =>
                 decisions.slice(-1).map(({ at, by, ruling, case_id }) => (
                   <span key={at}>
-                    {case_id ?? ruling.replace('_', ' ')}
+                    {case_id ?? REJECTIONS.find(([, reason]) => reason === ruling)?.[2]}
                     <small class="under">{`${by}, ${moment(at)}`}</small>
                   </span>
                 )),

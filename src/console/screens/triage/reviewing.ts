@@ -1,6 +1,13 @@
 import { send } from '../../api.ts';
 import type { Done } from './use-queue.ts';
 
+/** Each with its key and its words. */
+export const REJECTIONS = [
+  ['G', 'grader_wrong', 'Grader is wrong'],
+  ['D', 'duplicate', 'Duplicate'],
+  ['W', 'wont_fix', "Won't fix"],
+] as const;
+
 /** What the queue gives to the item under review. */
 export interface Reviewing {
   /** While something is being saved, and for a person who may not decide. */

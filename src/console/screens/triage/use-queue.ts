@@ -38,6 +38,8 @@ export function useQueue(ids: string[], asked: string | null): Queue {
   const others = [...ids.slice(at + 1), ...ids.slice(0, at + 1)].filter((id) => isOpen(id) && id !== current);
 
   const show = (id: string, said: string): void => {
+    // A save may end after the person has gone to another screen.
+    if (!location.hash.startsWith(href('triage'))) return;
     setPlace(at);
     setTurn((last) => ({ turn: last.turn + 1, news: said }));
     redirect(href('triage', { id }));

@@ -1,0 +1,290 @@
+import { cpSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import type { Browser } from 'playwright-core';
+import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
+import { parse, stringify } from 'yaml';
+import { loadConfig } from '../../src/config/load.ts';
+import { playDemo, writeDemoConfig } from '../../src/demo/play.ts';
+import { DAY } from '../../src/domain/time.ts';
+import { openMonitor } from '../../src/pipeline/open.ts';
+import { testApp } from '../support/app.ts';
+import { judgedMonitor } from '../support/judged.ts';
+import { START, scratch, traffic } from '../support/monitor.ts';
+import { openPage, seriousFindings, startBrowser } from './support/browser.ts';
+
+const played = mkdtempSync(join(tmpdir(), 'shadoweval-console-'));
+let browser: Browser;
+
+beforeAll(async () => {
+  browser = await startBrowser();
+  const monitor = openMonitor(loadConfig(writeDemoConfig(played, 0)));
+  await playDemo(monitor, () => {});
+  monitor.store.close();
+});
+afterAll(async () => {
+  await browser?.close();
+  rmSync(played, { recursive: true, force: true });
+});
+
+/** A running copy of the demo. */
+function demoApp(settings = {}) {
+  const folder = scratch();
+  const config = join(folder, 'shadoweval.yaml');
+  cpSync(played, folder, { recursive: true });
+  writeFileSync(config, stringify({ ...parse(readFileSync(config, 'utf8')), ...settings }));
+  const monitor = openMonitor(loadConfig(config));
+  onTestFinished(() => monitor.store.close());
+  return testApp({}, monitor);
+}
+
+const open = (app, view, options) => openPage(browser, `${app.url}/#/${view}`, options);
+const sees = (page, text) => page.getByText(text).first().waitFor();
+const button = (page, name) => page.getByRole('button', { name });
+const undecided = (page) => page.locator('.decisions button:enabled').first();
+
+async function startTriage(app) {
+  const page = await open(app, 'triage');
+  await page.locator('input[name=name]:focus').waitFor();
+  await page.keyboard.type('reviewer\n');
+  await undecided(page).waitFor();
+  return page;
+}
+
+test("an alert's link leads to a failing example, with its evidence marked, in one click", async () => {
+  const app = await demoApp();
+  const page = await open(app, 'alerts?grader=refund_policy&slice=intent=refund&percentile=');
+  await page.getByRole('heading', { name: 'refund_policy is worse than the baseline on intent=refund' }).waitFor();
+  const chart = page.getByRole('slider');
+  const latest = await chart.getAttribute('aria-valuetext');
+  await chart.press('ArrowLeft');
+  await expect.poll(() => chart.getAttribute('aria-valuetext')).not.toBe(latest);
+  expect(await chart.textContent()).toContain('Onset');
+
+  await page.locator('a.interaction').first().click();
+  expect(await page.locator('.conversation mark').first().textContent()).toMatch(/past periods|прошлые периоды/);
+
+  await page.goto(`${app.url}/#/alerts?grader=latency&slice=all&percentile=p95`);
+  await sees(page, 'no alert for this series');
+  await page.getByRole('slider').waitFor();
+});
+
+test('a heat map cell and a search lead to interactions, and the address holds the filter', async () => {
+  const page = await open(await demoApp(), 'slices');
+  await page.getByRole('row', { name: 'language=ru' }).locator('td a').first().click();
+  await page.getByLabel('Remove language=ru').waitFor();
+  await page.locator('a.interaction').nth(1).waitFor();
+  const requestId = new URLSearchParams(
+    (await page.locator('a.interaction').nth(1).getAttribute('href')).split('?')[1],
+  ).get('request_id');
+  await page.getByLabel('Text').fill(requestId);
+  await page.keyboard.press('Enter');
+  await page.waitForURL(/text=/);
+  await page.reload();
+  await page.locator('a.interaction').first().waitFor();
+  for (const text of await page.locator('a.interaction').allTextContents()) {
+    expect(text).toContain(requestId);
+    expect(text).toContain('прошлые периоды');
+  }
+});
+
+test('50 reviews take one key each, and each is saved', async () => {
+  const app = await demoApp();
+  const candidates = (await app.request('/api/candidates')).body.length;
+  const page = await startTriage(app);
+  const kinds = [];
+  for (let done = 1; done <= 50; done++) {
+    const isBlind = (await undecided(page).textContent()).includes('pass');
+    kinds.push(isBlind ? 'blind' : 'candidate');
+    await page.keyboard.press(isBlind ? 'pf'[done % 2] : (['a', 'g', 'd'][done - 1] ?? 'w'));
+    await sees(page, `· ${done} reviewed`);
+  }
+  expect(kinds.slice(0, 4)).toEqual(['candidate', 'candidate', 'candidate', 'blind']);
+  const decided = (await app.request('/api/candidates?state=all')).body.flatMap(({ decisions }) => decisions);
+  expect(decided).toHaveLength(candidates);
+  expect(new Set(decided.map(({ ruling }) => ruling))).toEqual(
+    new Set(['accepted', 'grader_wrong', 'duplicate', 'wont_fix']),
+  );
+  const labels = app.monitor.graders.flatMap(({ name }) => app.monitor.store.labels.of(name));
+  expect(labels.filter(({ source }) => source === 'blind')).toHaveLength(50 - candidates);
+});
+
+test('triage edits, shows a refusal, downloads, undoes several deep, and takes Russian keys', async () => {
+  const app = await demoApp();
+  const stateOf = async (state) => (await app.request(`/api/candidates?state=${state}`)).body;
+  const [first] = await stateOf('open');
+  const page = await startTriage(app);
+  await page.keyboard.press('e');
+  await page.keyboard.type('\nbad word');
+  await page.getByLabel('Reference').fill(await page.locator('.agent .text').last().textContent());
+  await page.keyboard.press('Control+Enter');
+  await sees(page, 'The reference is the failed answer itself');
+  await page.getByLabel('Reference').fill('Shall I proceed?');
+  await page.keyboard.press('Control+Enter');
+  await sees(page, '· 1 reviewed');
+  const [download] = await Promise.all([
+    page.waitForEvent('download'),
+    page.getByRole('link', { name: 'YAML' }).click(),
+  ]);
+  expect(readFileSync(await download.path(), 'utf8')).toMatch(/bad word.*Shall I proceed\?/s);
+
+  const press = (init) => page.locator('body').dispatchEvent('keydown', init);
+  await undecided(page).waitFor();
+  await press({ key: 'п', code: 'KeyG', repeat: true });
+  await press({ key: 'в', code: 'KeyD' });
+  await sees(page, '· 2 reviewed');
+  expect(await stateOf('rejected')).toMatchObject([{ decisions: [{ ruling: 'duplicate', by: 'reviewer' }] }]);
+
+  for (const left of [1, 0]) {
+    await page.locator('button:enabled', { hasText: 'Undo' }).waitFor();
+    await page.keyboard.press('u');
+    await sees(page, `· ${left} reviewed`);
+  }
+  await sees(page, `Candidate ${first.id} ·`);
+  expect([...(await stateOf('accepted')), ...(await stateOf('rejected'))]).toEqual([]);
+  await page.keyboard.press('Shift+Slash');
+  await page.getByRole('dialog').waitFor();
+});
+
+test('keys do nothing until the item is on the screen', async () => {
+  const app = await demoApp();
+  const page = await startTriage(app);
+  let release: (value?: unknown) => void;
+  const held = new Promise((resolve) => (release = resolve));
+  await page.route('**/api/candidates/*', (route) => held.then(() => route.continue()));
+  await page.reload();
+  await sees(page, '· 0 reviewed');
+  await page.keyboard.press('w');
+  release();
+  await undecided(page).waitFor();
+  expect((await app.request('/api/candidates?state=rejected')).body).toEqual([]);
+});
+
+test('a baseline is previewed, and approved under a name and a reason', async () => {
+  const app = await demoApp();
+  const page = await open(app, 'baselines');
+  await page.getByLabel('From').fill('27d');
+  await page.getByLabel('To', { exact: true }).fill('16d');
+  await button(page, 'Preview').click();
+  await page.getByLabel('Your name').fill('release manager');
+  await page.getByLabel('Reason').fill('A quiet stretch');
+  await button(page, 'Approve this baseline').click();
+  await sees(page, /Approved by release manager on .*: A quiet stretch/);
+  expect((await app.request('/api/status')).body.baseline).toMatchObject({ id: '2', approved_by: 'release manager' });
+});
+
+test('a read token signs in, keeps its link, and can change nothing', async () => {
+  const token = 'a-token-that-only-reads-0123456789';
+  const app = await demoApp({ auth: { tokens: [{ name: 'viewer', token, roles: ['read'] }] } });
+  const audit = app.monitor.store.audit.latest(100);
+  const page = await open(app, 'triage');
+  await page.getByLabel('Token').fill('wrong');
+  await page.keyboard.press('Enter');
+  await sees(page, 'not one of the tokens');
+  expect(await seriousFindings(page)).toEqual([]);
+  await page.getByLabel('Token').fill(token);
+  await page.keyboard.press('Enter');
+  await sees(page, 'needs the role "triage"');
+  await button(page, 'Accept').waitFor();
+  expect(await undecided(page).count()).toBe(0);
+  for (const key of ['a', 'w', 'Control+Enter']) await page.keyboard.press(key);
+
+  for (const [view, verb] of [
+    ['alerts?grader=refund_policy&slice=all', 'Reset the alert'],
+    ['baselines?from=27d&to=16d', 'Approve this baseline'],
+    ['baselines/1', 'Regrade'],
+  ]) {
+    await page.goto(`${app.url}/#/${view}`);
+    expect(await button(page, verb).isDisabled()).toBe(true);
+    await sees(page, 'which your token lacks');
+  }
+  expect(await page.evaluate("fetch('api/candidates/1/accept', { method: 'POST' }).then((r) => r.status)")).toBe(403);
+  expect(app.monitor.store.audit.latest(100)).toEqual(audit);
+  await button(page, 'Sign out').click();
+  await page.getByLabel('Token').waitFor();
+});
+
+test('a record full of HTML is shown as text', async () => {
+  const html = '<img src=x onerror="document.title=1"><b id="planted">bold</b><script>document.title=1</script>';
+  const app = await testApp({ slices: ['intent'] });
+  const tool_calls = [{ name: html, arguments: { html }, result: html }];
+  const record = {
+    request_id: '<i>a/b?c#d&e</i>',
+    input: html,
+    output: `rude ${html}`,
+    tool_calls,
+    slices: { intent: '<u>x</u>' },
+  };
+  await app.monitor.send(traffic(0, 1, { perDay: 1, more: () => record }));
+  const page = await open(app, 'slices');
+  const isText = async (selector) => {
+    expect(await page.locator(selector).first().textContent()).toContain(html);
+    expect(await page.locator('main :is(img, script, u, #planted)').count()).toBe(0);
+  };
+  await isText('a.interaction');
+  await page.locator('a.interaction').click();
+  await isText('.agent');
+  await sees(page, `Interaction ${record.request_id}`);
+  await page.getByRole('link', { name: 'Triage' }).click();
+  await button(page, 'Accept').waitFor();
+  await isText('.agent');
+});
+
+test('the overview says what to do with no data, and says when it cannot refresh', async () => {
+  const app = await testApp();
+  const page = await open(app, '');
+  await sees(page, 'No record has arrived');
+  expect(await page.locator('.answer.unsure').textContent()).toContain('Cannot tell yet');
+  expect(await page.locator('.good').count()).toBe(0);
+
+  app.monitor.time.now = START + 9 * DAY;
+  await app.monitor.send(traffic(0, 9));
+  await app.monitor.approve(0, 8);
+  await page.clock.install();
+  await page.reload();
+  await page.locator('.answer.good').waitFor();
+  await page.route('**/api/overview', (route) => route.abort());
+  await page.clock.fastForward(16_000);
+  await sees(page, 'Not up to date');
+  expect(await page.locator('.answer').textContent()).toContain('Cannot tell yet');
+});
+
+test("a judge's standing is shown, and its verdict is hidden until a blind item is answered", async () => {
+  const { monitor } = await judgedMonitor();
+  await monitor.send(traffic(0, 1, { perDay: 20, rude: 0.5 }));
+  const app = await testApp({}, monitor);
+  const page = await startTriage(app);
+  await sees(page, 'Uncalibrated judge');
+  await page.goto(`${app.url}/#/triage?id=blind`);
+  await sees(page, 'Is it kind?');
+  expect(await page.locator('main').textContent()).not.toContain('scripted judge');
+  expect(await page.locator('mark').count()).toBe(0);
+  await page.keyboard.press('p');
+  await sees(page, /You said pass, and kind (agrees|said fail)/);
+  await page.getByRole('link', { name: 'Judge' }).click();
+  await button(page, 'Calibrate').click();
+  await sees(page, "Cohen's kappa");
+  expect(await seriousFindings(page)).toEqual([]);
+});
+
+test.each([
+  ['light', 1280],
+  ['dark', 390],
+])('axe finds nothing serious, and nothing overflows: %s, %i pixels wide', async (colorScheme, width) => {
+  const app = await demoApp();
+  const [{ id, request_id }] = (await app.request('/api/candidates')).body;
+  const page = await open(app, 'judge', { colorScheme, viewport: { width, height: 800 } });
+  for (const [view, ready] of [
+    ['', '.answer'],
+    ['alerts?grader=refund_policy&slice=all', '.chart'],
+    ['slices', '.heat'],
+    [`interaction?request_id=${request_id}`, '.conversation'],
+    ['baselines/1', '.table'],
+    [`triage?id=${id}`, '.decisions'],
+  ]) {
+    await page.goto(`${app.url}/#/${view}`);
+    await page.locator(ready).first().waitFor();
+    expect(await seriousFindings(page), view).toEqual([]);
+    expect(await page.evaluate('document.documentElement.scrollWidth'), view).toBe(width);
+  }
+});
