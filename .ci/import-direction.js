@@ -4,7 +4,7 @@ import { dirname, join, relative, sep } from 'node:path';
 
 const LAYERS = [
   ['cli', 'index.ts', 'console'],
-  ['demo', 'init'],
+  ['demo', 'forward', 'init'],
   ['app.ts'],
   ['web'],
   ['ingest', 'metrics'],

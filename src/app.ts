@@ -1,8 +1,11 @@
-import { messageOf, UsageError } from './domain/errors.ts';
+import { monitorsView } from './config/forward.ts';
+import { UsageError } from './domain/errors.ts';
 import { createAdmit } from './pipeline/admit.ts';
 import { Loops } from './pipeline/loops.ts';
 import { gradersStamp, type Monitor } from './pipeline/monitor.ts';
+import { largestRate } from './sample/rates.ts';
 import { ProcessLock } from './store/lock.ts';
+import { drain, listen } from './web/bare-server.ts';
 import { createServer } from './web/server.ts';
 
 export interface App {
@@ -11,14 +14,12 @@ export interface App {
   stop(): Promise<void>;
 }
 
-/** How long open requests are given to finish once `stop` is called. */
-const GRACE_MS = 5000;
 /** A command that looks for a running `serve` holds its lock for an instant. */
 const PROBE_MS = 500;
 
 /** Starts the sidecar: the sources, the loops behind them, and the server. */
 export async function startApp(monitor: Monitor): Promise<App> {
-  const { config, store, log, clock } = monitor;
+  const { config, store, masker, log, clock } = monitor;
   const stopping = new AbortController();
   const readUpTo = (): number => kafka?.readUpTo() ?? clock();
   const loops = new Loops(monitor, readUpTo);
@@ -39,23 +40,19 @@ export async function startApp(monitor: Monitor): Promise<App> {
   store.write(() => store.ledger.setFact('served_graders', gradersStamp(monitor)));
   // Loaded only when it is used, as kafkajs is slow to load and holds on to memory.
   const kafkaModule = config.kafka && (await import('./ingest/kafka/source.ts'));
-  const kafka = config.kafka && kafkaModule?.startKafkaSource({ settings: config.kafka, admit, log, clock });
+  const onForwarder = (rate: number): void => {
+    if (rate < largestRate(config.sample, Object.values(config.graders)))
+      store.write(() => store.ledger.setFact('low_forwarder_at', clock()));
+  };
+  const topics = config.kafka && monitorsView(config.kafka, config.forward);
+  const kafka = topics && kafkaModule?.startKafkaSource({ ...topics, admit, masker, log, clock, onForwarder });
   const looping = loops.run(stopping.signal);
 
   const stop = async (): Promise<void> => {
-    const deadline = setTimeout(() => server.server.closeAllConnections(), GRACE_MS);
     stopping.abort();
-    await Promise.all([server.close(), kafka?.stop(), looping]);
-    clearTimeout(deadline);
+    await Promise.all([drain(server), kafka?.stop(), looping]);
     serving.release();
   };
 
-  try {
-    return { url: await server.listen({ host: config.http.host, port: config.http.port }), stop };
-  } catch (error) {
-    await stop();
-    throw new UsageError(
-      `Cannot listen on ${config.http.host}:${config.http.port}: ${messageOf(error)}. Choose another port.`,
-    );
-  }
+  return listen(server, config.http, stop);
 }

@@ -2,6 +2,7 @@ import { createRequire } from 'node:module';
 import { Command } from 'commander';
 import { attributed, collect, command, signed, wholeNumber } from './arguments.ts';
 import { addCases } from './definitions/cases.ts';
+import { addForward } from './definitions/forward.ts';
 import { addGate } from './definitions/gate.ts';
 import { addInit } from './definitions/init.ts';
 import { addInstruments } from './definitions/instruments.ts';
@@ -122,5 +123,6 @@ export function createProgram(): Command {
   addCases(program);
   addInstruments(program);
   addGate(program);
+  addForward(program);
   return program;
 }

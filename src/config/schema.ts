@@ -8,6 +8,7 @@ import { TOOL_CALLED } from '../graders/when.ts';
 import { judgeSettings } from '../judge/settings.ts';
 import { maskSettings } from '../mask/settings.ts';
 import { recordSettings } from '../record/settings.ts';
+import { checkTopics, forwardSettings } from './forward.ts';
 import { gateSettings } from './gate.ts';
 import { kafkaSettings } from './kafka.ts';
 
@@ -36,6 +37,7 @@ const sections = z.strictObject({
     })
     .prefault({}),
   kafka: kafkaSettings.optional(),
+  forward: forwardSettings.optional(),
   ...recordSettings,
   sample: z.strictObject({ rate: share.default(0.05), slices: z.record(sliceLabel, share).default({}) }).prefault({}),
   unit: z.enum(['turn', 'conversation']).default('turn'),
@@ -68,6 +70,7 @@ export type Config = z.output<typeof sections>;
 export const configSchema = sections.superRefine((config, context) => {
   const refuse = (path: PropertyKey[], message: string): void => context.addIssue({ code: 'custom', path, message });
 
+  checkTopics(config, refuse);
   if (
     config.judge?.daily_budget?.cost &&
     ![config.judge, ...config.judge.panel].every((each) => each.price_per_million)

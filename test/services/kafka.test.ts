@@ -1,12 +1,15 @@
 import { execFile } from 'node:child_process';
 import { once } from 'node:events';
 import { createServer } from 'node:net';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { promisify } from 'node:util';
 import { afterAll, beforeAll, describe, test } from 'vitest';
 import { kafkaSettings } from '../../src/config/kafka.ts';
 import { Overloaded, UsageError } from '../../src/domain/errors.ts';
 import { probeKafka } from '../../src/ingest/kafka/probe.ts';
 import { startKafkaSource } from '../../src/ingest/kafka/source.ts';
+import { createMasker } from '../../src/mask/masker.ts';
+import { maskSettings } from '../../src/mask/settings.ts';
 import { freePort, type KafkaBroker, startKafka } from './support/index.ts';
 
 const SOON = { timeout: 60_000, interval: 50 };
@@ -31,12 +34,14 @@ const committed = (topic: string) =>
   });
 
 /** A source whose clock stands still until the test moves it, and whose store is a list. */
-function read(topic: string, context, more = {}) {
+function read(topic: string, context, more = {}, upstream = undefined) {
   const run = { now: 1000, batches: [], logs: [], attempts: 0, beforeStoring: async () => {} };
   const write = (fields, message) => run.logs.push(`${message} ${JSON.stringify(fields)}`);
   const source = startKafkaSource({
     settings: settingsFor(topic, more),
+    upstream,
     clock: () => run.now,
+    masker: createMasker(maskSettings.parse({})),
     log: { info: write, warn: write, error: write },
     async admit(deliveries) {
       run.attempts++;
@@ -142,6 +147,57 @@ describe.concurrent('reading', () => {
     await expect.poll(second.texts, SOON).toEqual(['split', 'alone', 'alone']);
   });
 
+  test('members that come and go in the middle of a backlog admit each record once', async (context) => {
+    const { expect } = context;
+    const sent = records(240, 'x'.repeat(2 ** 16));
+    const slowly = () => {
+      const source = read('moving', context, { session_timeout: '5s' });
+      return Object.assign(source, { beforeStoring: () => sleep(900) });
+    };
+    await kafka.createTopic('moving', 4);
+    for (let at = 0; at < sent.length; at += 10) await kafka.produce('moving', sent.slice(at, at + 10));
+    const first = slowly();
+    await expect.poll(() => first.batches.length, SOON).toBeGreaterThan(0);
+    const second = slowly();
+    await expect.poll(() => second.batches.length, SOON).toBeGreaterThan(0);
+    await first.stop();
+    expect(await committed('moving')).toBeLessThan(sent.length);
+    second.beforeStoring = async () => {};
+    await expect.poll(second.readUpTo, SOON).toBe(1000);
+    const ids = (texts) => texts.map((text) => JSON.parse(text).request_id).sort();
+    expect(ids([...first.texts(), ...second.texts()])).toEqual(ids(sent));
+  });
+
+  test('holds the watermark for what the forwarders have yet to pass on', async (context) => {
+    const { expect } = context;
+    for (const topic of ['raw', 'refined']) await kafka.createTopic(topic);
+    await kafka.produce('raw', records(3));
+    const monitor = read('refined', context, {}, settingsFor('raw'));
+    await expect.poll(monitor.ready, SOON).toBe(true);
+    expect([monitor.readUpTo(), monitor.lag().map(({ records }) => records)]).toEqual([0, [3, 0]]);
+    read('raw', context);
+    await expect.poll(monitor.readUpTo, SOON).toBe(1000);
+  });
+
+  test('hands over the values of OTLP topics untouched', async (context) => {
+    const value = Buffer.from([0, 10, 255, 1, 2, 3, 4]);
+    for (const topic of ['spans', 'logs']) {
+      await kafka.createTopic(topic);
+      await kafka.produce(topic, [{ key: 'not an id', value }]);
+    }
+    const source = read('spans', context, {
+      topics: [],
+      request_id: 'key',
+      otlp: { traces: ['spans'], logs: ['logs'] },
+    });
+    await context.expect.poll(source.readUpTo, SOON).toBe(1000);
+    const sentAt = context.expect.any(Number);
+    context.expect(source.batches.flat().sort((a, b) => a.place.localeCompare(b.place))).toEqual([
+      { place: 'logs[0] offset 0', sentAt, otlp: value, signal: 'logs' },
+      { place: 'spans[0] offset 0', sentAt, otlp: value, signal: 'traces' },
+    ]);
+  });
+
   test.for(CODECS)("reads the Java producer's %s intact", async (codec, context) => {
     const sent = records(600, ' возврат комиссии'.repeat(20));
     await kafka.createTopic(codec);
@@ -226,7 +282,9 @@ describe.concurrent('reading', () => {
     expect(await probeKafka(settingsFor('probed', kafka.secure))).toBe(
       'probed: 2 partition(s), 3 record(s) unread by group probed',
     );
+    expect(await probeKafka(settingsFor('probed'), { topic: 'probed' })).toMatch(/probed-forward; probed: 2 partition/);
     const faults = [
+      [{ dead_letter_topic: 'no-letters' }, /no topic "no-letters"/],
       [{ topics: ['probed', 'misspelt'] }, /no topic "misspelt"/],
       [{ brokers: [`127.0.0.1:${await freePort()}`] }, /ECONNREFUSED.*Check that the broker is up/],
       [{ ...kafka.secure, sasl: { ...kafka.secure.sasl, password: 'wrong' } }, /password in kafka.sasl/],

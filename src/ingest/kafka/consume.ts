@@ -1,22 +1,36 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { EachBatchPayload } from 'kafkajs';
-import type { KafkaSettings } from '../../config/kafka.ts';
-import type { Admit, Delivery } from '../../domain/delivery.ts';
+import { type KafkaSettings, topicsRead } from '../../config/kafka.ts';
+import type { Admit } from '../../domain/delivery.ts';
 import { Overloaded } from '../../domain/errors.ts';
 import { isObject } from '../../domain/json.ts';
 import type { Log } from '../../domain/log.ts';
 import { SECOND } from '../../domain/time.ts';
+import type { Masker } from '../../mask/masker.ts';
 import { openClient, RETRY } from './client.ts';
-import { portionsOf } from './deliveries.ts';
+import { deadLettersOf, postDeadLetters } from './dead-letters.ts';
+import { type Portion, portionsOf } from './deliveries.ts';
 import { type PartitionOffsets, readOffsets } from './offsets.ts';
 import { backOff, unlessAborted } from './waiting.ts';
+import { TopicWriter } from './writer.ts';
 
-const HEARTBEAT_INTERVAL = 3 * SECOND;
+const heartbeatInterval = ({ session_timeout }: KafkaSettings): number => Math.min(session_timeout / 5, 3 * SECOND);
 
 export interface Reader {
   settings: KafkaSettings;
   admit: Admit;
+  /** For dead letters. */
+  masker: Masker;
   log: Log;
+  /** Told the sampling rate of each forwarder that announces itself. */
+  onForwarder?: (rate: number) => void;
+}
+
+/** One fetched batch being read. */
+interface Reading extends Reader {
+  payload: EachBatchPayload;
+  deadLetters?: TopicWriter;
+  signal: AbortSignal;
 }
 
 /** An unforeseen error's message might quote a record, so only its code is told. */
@@ -25,33 +39,47 @@ function causeOf(error: unknown): unknown {
   return isObject(error) ? (error.code ?? error.name) : 'unknown';
 }
 
-/** Resolves to false if it was stopped before the deliveries were admitted. */
-async function admitPatiently(
-  { admit, log }: Reader,
-  deliveries: Delivery[],
-  heartbeat: () => Promise<void>,
-  signal: AbortSignal,
-): Promise<boolean> {
+/** Tries until it works, and stays in the group meanwhile. Resolves to nothing if it was stopped first. */
+async function patiently<T>(
+  { settings, log, payload, signal }: Reading,
+  { place, what }: { place?: string; what: string },
+  work: () => T | Promise<T>,
+): Promise<{ result: T } | undefined> {
   for (let failures = 0; !signal.aborted; failures++) {
     try {
-      await admit(deliveries);
-      return true;
+      return { result: await work() };
     } catch (error) {
-      if (failures % 20 === 0) {
-        log.warn({ place: deliveries[0]?.place, cause: causeOf(error) }, 'kafka: cannot store records; will try again');
-      }
+      if (failures % 20 === 0) log.warn({ place, cause: causeOf(error) }, `kafka: cannot ${what}; will try again`);
     }
-    await backOff(failures, HEARTBEAT_INTERVAL, signal);
-    await heartbeat();
+    await backOff(failures, heartbeatInterval(settings), signal);
+    await payload.heartbeat();
   }
-  return false;
+  return undefined;
+}
+
+/** Resolves to whether the portion is done with. The steps are retried apart, so that nothing is counted twice. */
+async function takePortion(reading: Reading, portion: Portion): Promise<boolean> {
+  const { admit, masker, payload, deadLetters, onForwarder } = reading;
+  const { deliveries, announcedRates } = portion;
+  const place = deliveries[0]?.place;
+  const admitted = await patiently(reading, { place, what: 'store records' }, async () => {
+    for (const rate of new Set(announcedRates)) onForwarder?.(rate);
+    return deliveries.length > 0 ? (await admit(deliveries)).rejected : [];
+  });
+  if (!admitted) return false;
+  if (!deadLetters || admitted.result.length === 0) return true;
+  const posted = await patiently(reading, { place, what: 'write dead letters' }, () =>
+    postDeadLetters(deadLetters, deadLettersOf(payload.batch, portion, admitted.result, masker)),
+  );
+  return posted !== undefined;
 }
 
 /** kafkajs commits the resolved offsets when this returns or throws, and fetches the rest again. */
-async function admitBatch(reader: Reader, payload: EachBatchPayload, signal: AbortSignal): Promise<void> {
-  for (const { deliveries, lastOffset } of portionsOf(payload.batch)) {
-    if (payload.isStale() || !(await admitPatiently(reader, deliveries, payload.heartbeat, signal))) return;
-    payload.resolveOffset(lastOffset);
+async function admitBatch(reading: Reading): Promise<void> {
+  const { payload, settings } = reading;
+  for (const portion of portionsOf(payload.batch, settings)) {
+    if (payload.isStale() || !(await takePortion(reading, portion))) return;
+    payload.resolveOffset(portion.lastOffset);
     await payload.heartbeat();
     await nextTurn();
   }
@@ -74,13 +102,15 @@ export async function consume(reader: Reader, stop: AbortSignal, onFetch: () => 
   const consumer = kafka.consumer({
     groupId: settings.group,
     allowAutoTopicCreation: false,
-    heartbeatInterval: HEARTBEAT_INTERVAL,
-    sessionTimeout: 5 * HEARTBEAT_INTERVAL,
-    maxWaitTimeInMs: SECOND,
+    heartbeatInterval: heartbeatInterval(settings),
+    sessionTimeout: settings.session_timeout,
+    maxWaitTimeInMs: Math.min(heartbeatInterval(settings), SECOND),
     metadataMaxAge: 30 * SECOND,
     // kafkajs restarts after some crashes only; our caller does after all of them.
     retry: { ...RETRY, restartOnFailure: async () => false },
   });
+  const letterTopic = settings.dead_letter_topic;
+  const deadLetters = letterTopic === undefined ? undefined : new TopicWriter(settings, letterTopic, log);
   const end = new AbortController();
   const { signal } = end;
   let admitting: Promise<void> | undefined;
@@ -90,13 +120,13 @@ export async function consume(reader: Reader, stop: AbortSignal, onFetch: () => 
   async function run(): Promise<never> {
     const offsets = await readOffsets(admin, settings).finally(() => admin.disconnect());
     await consumer.connect();
-    await consumer.subscribe({ topics: settings.topics, fromBeginning: true });
+    await consumer.subscribe({ topics: topicsRead(settings), fromBeginning: true });
     signal.throwIfAborted();
     await consumer.run({
       eachBatchAutoResolve: false,
       // Without a threshold, a fetch that holds only transaction markers or aborted records is never committed.
       autoCommitThreshold: 1,
-      eachBatch: (payload) => (admitting = admitBatch(reader, payload, signal)),
+      eachBatch: (payload) => (admitting = admitBatch({ ...reader, payload, deadLetters, signal })),
     });
     signal.throwIfAborted();
     for (const { topic, partition, end } of toPassOver(offsets, settings)) {
@@ -110,6 +140,7 @@ export async function consume(reader: Reader, stop: AbortSignal, onFetch: () => 
   } finally {
     end.abort();
     await close(consumer);
+    await deadLetters?.close();
     await admitting?.catch(() => {});
   }
 }

@@ -17,6 +17,8 @@ function remedy(error: unknown, { ssl, sasl, group }: KafkaSettings): string {
   const message = messageOf(error);
   if (/SASL/.test(message)) return 'Check the mechanism, username and password in kafka.sasl.';
   if (/certificate/i.test(message)) return "Set kafka.ssl.ca to the authority that signed the broker's certificate.";
+  if (protocolError(error) === 'INVALID_SESSION_TIMEOUT')
+    return "Keep kafka.session_timeout within the broker's group.min.session.timeout.ms and its max.";
   if (protocolError(error).endsWith('AUTHORIZATION_FAILED')) {
     return `Allow this user to read and describe the topics and the group "${group}".`;
   }

@@ -1,5 +1,5 @@
 import type { Admin } from 'kafkajs';
-import type { KafkaSettings } from '../../config/kafka.ts';
+import { type KafkaSettings, topicsRead } from '../../config/kafka.ts';
 import { UsageError } from '../../domain/errors.ts';
 import { SECOND } from '../../domain/time.ts';
 import { protocolError } from './failure.ts';
@@ -26,7 +26,7 @@ export function unread({ end, position }: PartitionOffsets): number {
 async function readTopic(admin: Admin, topic: string, groupId: string): Promise<PartitionOffsets[]> {
   const ranges = await admin.fetchTopicOffsets(topic).catch((error: unknown) => {
     if (protocolError(error) !== 'UNKNOWN_TOPIC_OR_PARTITION') throw error;
-    throw new UsageError(`kafka.topics: there is no topic "${topic}". Create it, or correct the name.`);
+    throw new UsageError(`kafka: there is no topic "${topic}". Create it, or correct the name.`);
   });
   const [group] = await admin.fetchOffsets({ groupId, topics: [topic] });
   const commits = new Map(group?.partitions.map(({ partition, offset }) => [partition, Number(offset)]));
@@ -39,9 +39,10 @@ async function readTopic(admin: Admin, topic: string, groupId: string): Promise<
 }
 
 /** Asks the brokers, not the consumer, so that idle partitions and those of other members are covered too. */
-export async function readOffsets(admin: Admin, { topics, group }: KafkaSettings): Promise<PartitionOffsets[]> {
+export async function readOffsets(admin: Admin, settings: KafkaSettings): Promise<PartitionOffsets[]> {
   const offsets: PartitionOffsets[] = [];
   await inTime(admin.connect(), PATIENCE);
-  for (const topic of new Set(topics)) offsets.push(...(await inTime(readTopic(admin, topic, group), PATIENCE)));
+  for (const topic of new Set(topicsRead(settings)))
+    offsets.push(...(await inTime(readTopic(admin, topic, settings.group), PATIENCE)));
   return offsets;
 }

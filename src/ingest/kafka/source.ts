@@ -1,3 +1,4 @@
+import type { KafkaSettings } from '../../config/kafka.ts';
 import { type Clock, SECOND } from '../../domain/time.ts';
 import { openClient } from './client.ts';
 import { registerCodecs } from './codecs.ts';
@@ -24,12 +25,19 @@ export interface KafkaSource {
   stop(): Promise<void>;
 }
 
+interface SourceOptions extends Reader {
+  clock: Clock;
+  /** What the forwarders read. A record that they have yet to pass on is not read either. */
+  upstream?: KafkaSettings;
+}
+
 /** Returns at once, and keeps trying for as long as it takes. */
-export function startKafkaSource(options: Reader & { clock: Clock }): KafkaSource {
-  const { settings, log, clock } = options;
+export function startKafkaSource(options: SourceOptions): KafkaSource {
+  const { settings, upstream, log, clock } = options;
   const stopping = new AbortController();
   const { signal } = stopping;
   const progress = new Progress();
+  const forwarded = new Progress();
   const working = { consumer: false, offsets: false };
   registerCodecs(settings.max_batch_size);
 
@@ -53,7 +61,9 @@ export function startKafkaSource(options: Reader & { clock: Clock }): KafkaSourc
       for (;;) {
         signal.throwIfAborted();
         const at = clock();
-        progress.note(at, await unlessAborted(readOffsets(admin, settings), signal));
+        if (upstream) forwarded.note(at, await unlessAborted(readOffsets(admin, upstream), signal));
+        // Whatever the forwarders have passed by now lies before the ends that are read next.
+        progress.note(upstream ? forwarded.readUpTo : at, await unlessAborted(readOffsets(admin, settings), signal));
         onSuccess();
         await pause(SURVEY_INTERVAL, signal);
       }
@@ -70,7 +80,7 @@ export function startKafkaSource(options: Reader & { clock: Clock }): KafkaSourc
   return {
     ready: () => working.consumer && working.offsets && !signal.aborted,
     readUpTo: () => progress.readUpTo,
-    lag: () => progress.lag,
+    lag: () => [...forwarded.lag, ...progress.lag],
     async stop() {
       stopping.abort();
       await finished;

@@ -20,8 +20,10 @@ export interface KafkaBroker {
   secure: { brokers: string[]; ssl: { ca: string }; sasl: { mechanism: 'plain'; username: string; password: string } };
   client: Kafka;
   admin<T>(use: (admin: Admin) => Promise<T>): Promise<T>;
-  createTopic(topic: string, partitions?: number): Promise<void>;
+  createTopic(topic: string, partitions?: number, settings?: Record<string, string>): Promise<void>;
   produce(topic: string, messages: (string | Message)[]): Promise<void>;
+  /** All that a topic holds, apart from forwarders' announcements. It must have no transactions. */
+  contents(topic: string): Promise<{ key?: string; value: string; headers: Record<string, string> }[]>;
   /** Writes one record a line with Apache's own console producer. */
   produceWithJava(topic: string, lines: string[], codec: 'none' | 'gzip' | 'snappy' | 'lz4' | 'zstd'): Promise<void>;
   /** Kills the broker, runs `whileDown`, and starts it again with the same ports and data. */
@@ -72,6 +74,7 @@ function serverProperties(folder: string, plain: string, secure: string, control
     broker.heartbeat.interval.ms=500
     broker.session.timeout.ms=4000
     group.initial.rebalance.delay.ms=0
+    group.min.session.timeout.ms=1000
     log.cleaner.dedupe.buffer.size=4194304
     offsets.topic.num.partitions=1
     offsets.topic.replication.factor=1
@@ -111,10 +114,11 @@ export async function startKafka(): Promise<KafkaBroker> {
     secure: { brokers: [secure], ssl: { ca }, sasl: { mechanism: 'plain', username: 'monitor', password: PASSWORD } },
     client,
     admin,
-    createTopic: (topic, numPartitions = 1) =>
+    createTopic: (topic, numPartitions = 1, settings = {}) =>
       admin(async (connection) => {
+        const configEntries = Object.entries(settings).map(([name, value]) => ({ name, value }));
         // A new topic reaches the broker a moment after the controller, and kafkajs's own wait fails in that moment.
-        await connection.createTopics({ topics: [{ topic, numPartitions }], waitForLeaders: false });
+        await connection.createTopics({ topics: [{ topic, numPartitions, configEntries }], waitForLeaders: false });
         for (let tries = 1; ; tries++) {
           try {
             await connection.fetchTopicOffsets(topic);
@@ -136,6 +140,23 @@ export async function startKafka(): Promise<KafkaBroker> {
       } finally {
         await producer.disconnect();
       }
+    },
+    async contents(topic) {
+      const ends = await admin((connection) => connection.fetchTopicOffsets(topic));
+      const total = ends.reduce((sum, { high }) => sum + Number(high), 0);
+      const messages = [];
+      const consumer = client.consumer({ groupId: randomBytes(8).toString('hex'), maxWaitTimeInMs: 50 });
+      await consumer.subscribe({ topic, fromBeginning: true });
+      await consumer.run({ eachMessage: async ({ message }) => void messages.push(message) });
+      while (messages.length < total) await sleep(20);
+      await consumer.disconnect();
+      return messages
+        .filter(({ value }) => value !== null)
+        .map(({ key, value, headers }) => ({
+          key: key?.toString(),
+          value: value.toString(),
+          headers: Object.fromEntries(Object.entries(headers).map(([name, text]) => [name, String(text)])),
+        }));
     },
     async produceWithJava(topic, lines, codec) {
       const producer = run(java, [
