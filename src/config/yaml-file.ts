@@ -51,10 +51,12 @@ export class YamlFile {
     readonly path: string,
     text = readText(path),
   ) {
-    this.document = parseDocument(text, { lineCounter: this.lines, prettyErrors: false, merge: true });
+    this.document = parseDocument(text.replace(/\r\n?/g, '\n'), { lineCounter: this.lines, prettyErrors: false, merge: true });
     const [error] = this.document.errors;
     if (error) {
-      const remedy = 'Check the indentation, and put text that holds : # { [ or \\ in single quotes';
+      const remedy = text.includes('\u00a0')
+        ? 'Check the indentation, and retype the no-break spaces that the file has as plain ones'
+        : 'Check the indentation, and put text that holds : # { [ or \\ in single quotes';
       throw new UsageError(`${this.placeAt(error.pos[0])}: ${error.message}. ${remedy}.`);
     }
   }

@@ -60,10 +60,10 @@ function structureCandidates(replies: Record<string, unknown>[]): Candidate[] {
 }
 
 export function metricCandidates(metrics: Metric[]): Candidate[] {
-  return metrics.map(({ key, worse, doubtful }) => ({
+  return metrics.map(({ key, worse, doubt, doubtful }) => ({
     key,
     value: { type: 'metric', metric: key, worse },
-    why: doubtful ? 'Its name does not tell which way is worse: check that first.' : `By its name, ${worse} is worse.`,
+    why: doubt ?? `By its name, ${worse} is worse.`,
     doubtful,
   }));
 }

@@ -82,7 +82,7 @@ function commonKeys(cells: unknown[]): string[] {
 }
 
 export function mostly({ values }: Column, test: (value: unknown) => unknown): boolean {
-  return values.filter(test).length > values.length * 0.8;
+  return values.filter(test).length >= values.length * 0.75;
 }
 
 export function coverage({ values, cells }: Column): number {

@@ -20,7 +20,7 @@ function distinct(columns: Column[]): number {
  */
 export function findId(columns: Column[], qualifiers: Column[], different: number): Column[] {
   const ids = named(columns, REQUEST_ID)
-    .filter((column) => coverage(column) > 0.8 && isIdLike(column))
+    .filter((column) => coverage(column) > 0.6 && isIdLike(column))
     .sort((a, b) => Number(a.depth > 1) - Number(b.depth > 1));
   // A log may hold a few redeliveries that differ in some detail, and a few rows with no id.
   const unique = ids.find((id) => distinct([id]) >= different * coverage(id) * 0.98);

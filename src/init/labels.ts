@@ -1,7 +1,7 @@
 import { TURN_BAND } from '../domain/labels.ts';
 import { orInvalid } from '../record/invalid.ts';
 import { readMetrics } from '../record/values.ts';
-import { type Column, coverage, isPersonal, isText, named } from './columns.ts';
+import { type Column, coverage, isPersonal, isText, mostly, named } from './columns.ts';
 import { NEGATION, NO_METRIC, NO_SLICE, SLICE, UNCLEAR_METRIC, VERSION, WORSE_HIGHER, WORSE_LOWER } from './names.ts';
 
 /** A column under the key that it gets in `slices`, `versions` or `metrics`. */
@@ -13,6 +13,8 @@ export interface Label {
 
 export interface Metric extends Label {
   worse: 'higher' | 'lower';
+  /** Why it is doubtful. */
+  doubt?: string;
 }
 
 const MAX_VALUES = 50;
@@ -81,20 +83,23 @@ function isMeasure(value: unknown): boolean {
 export function findMetrics(columns: Column[]): Metric[] {
   const isTelling = ({ name }: Column): boolean =>
     !NO_METRIC.test(name) && [WORSE_HIGHER, WORSE_LOWER, UNCLEAR_METRIC].some((pattern) => pattern.test(name));
-  // A graded metric that cannot be read costs its whole record, so nearly every value must be readable.
   const usable = columns.filter(
     (column) =>
       (isOwn(column, 'metrics') || (isTelling(column) && !column.path.includes('['))) &&
-      column.values.filter(isMeasure).length >= column.values.length * 0.99,
+      mostly(column, isMeasure),
   );
   return labelled(usable, 'metrics')
     .map((label): Metric => {
       const { name } = label.column;
       const [higher, lower] = [WORSE_HIGHER.test(name), WORSE_LOWER.test(name)];
+      const isUnclear = higher === lower || NEGATION.test(name);
+      const direction = isUnclear ? 'Its name does not tell which way is worse: check that first.' : undefined;
+      const doubt = label.column.values.every(isMeasure) ? direction : 'Some values are no numbers, and would make their records invalid.';
       return {
         ...label,
+        doubt,
         worse: lower || (/score|балл/.test(name) && !higher) ? 'lower' : 'higher',
-        doubtful: higher === lower || NEGATION.test(name),
+        doubtful: doubt !== undefined,
       };
     })
     .sort((a, b) => Number(a.doubtful) - Number(b.doubtful))

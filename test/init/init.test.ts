@@ -103,3 +103,18 @@ test.each([
 ])('a sample that cannot be used writes nothing (%#)', async (content, message) => {
   expect(await init(content)).toMatchObject({ code: 2, stderr: expect.stringContaining(message), text: undefined });
 });
+
+test('a row of units hides neither the id nor the time, and a dirty metric is only offered', async () => {
+  const rows = [1, 2, 3, 'n/m'].map((cost, n) => `a${n},2026-03-14 10:0${n},Yes.,${cost}`);
+  const { text, config } = await init(['id,date,answer,cost', ',UTC,,', ...rows].join('\n'), 'log.csv');
+  expect(config.fields).toMatchObject({ request_id: 'id', timestamp: 'date' });
+  expect(text).toMatch(/no numbers.*\n {2}# cost:/);
+});
+
+test('a config with CR line ends is read, and no-break spaces are named', async () => {
+  const { run, file, text } = await init();
+  writeFileSync(file, text.replaceAll('\n', '\r'));
+  expect((await run('check')).code).toBe(0);
+  writeFileSync(file, text.replace('service: ', 'service:\u00a0'));
+  expect((await run('check')).stderr).toContain('no-break spaces');
+});
