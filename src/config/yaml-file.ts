@@ -51,7 +51,11 @@ export class YamlFile {
     readonly path: string,
     text = readText(path),
   ) {
-    this.document = parseDocument(text.replace(/\r\n?/g, '\n'), { lineCounter: this.lines, prettyErrors: false, merge: true });
+    this.document = parseDocument(text.replace(/\r\n?/g, '\n'), {
+      lineCounter: this.lines,
+      prettyErrors: false,
+      merge: true,
+    });
     const [error] = this.document.errors;
     if (error) {
       const remedy = text.includes('\u00a0')

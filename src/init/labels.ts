@@ -85,8 +85,7 @@ export function findMetrics(columns: Column[]): Metric[] {
     !NO_METRIC.test(name) && [WORSE_HIGHER, WORSE_LOWER, UNCLEAR_METRIC].some((pattern) => pattern.test(name));
   const usable = columns.filter(
     (column) =>
-      (isOwn(column, 'metrics') || (isTelling(column) && !column.path.includes('['))) &&
-      mostly(column, isMeasure),
+      (isOwn(column, 'metrics') || (isTelling(column) && !column.path.includes('['))) && mostly(column, isMeasure),
   );
   return labelled(usable, 'metrics')
     .map((label): Metric => {
@@ -94,7 +93,9 @@ export function findMetrics(columns: Column[]): Metric[] {
       const [higher, lower] = [WORSE_HIGHER.test(name), WORSE_LOWER.test(name)];
       const isUnclear = higher === lower || NEGATION.test(name);
       const direction = isUnclear ? 'Its name does not tell which way is worse: check that first.' : undefined;
-      const doubt = label.column.values.every(isMeasure) ? direction : 'Some values are no numbers, and would make their records invalid.';
+      const doubt = label.column.values.every(isMeasure)
+        ? direction
+        : 'Some values are no numbers, and would make their records invalid.';
       return {
         ...label,
         doubt,

@@ -8,6 +8,7 @@ import { proposeMapping } from './mapping.ts';
 import { type Entry, type Proposal, settingsOf } from './proposal.ts';
 import type { Sample } from './sample.ts';
 import { proposeVoting, watched } from './settings.ts';
+import { assembled } from './traces.ts';
 import { tryOut } from './trial.ts';
 
 const EVERY_RECORD: Entry = {
@@ -17,9 +18,11 @@ const EVERY_RECORD: Entry = {
 };
 
 /** Proposes a config, having read and graded the sample with it by the same road as `replay`. */
-export async function propose(sample: Sample, service: string): Promise<Proposal> {
+export async function propose(given: Sample, service: string): Promise<Proposal> {
+  const sample = given.isOtlp ? await assembled(given) : given;
   const mapping = proposeMapping(sample);
-  const { fields, warnings } = mapping;
+  const { warnings } = mapping;
+  const fields = sample.isOtlp ? [] : mapping.fields;
   const toolkitFor = (settings: Entry[], candidates: Candidate[]): Toolkit => {
     const graders = candidates.map((candidate) => ({ ...candidate, doubtful: false }));
     return createToolkit(configSchema.parse(settingsOf({ service, fields, settings, graders })), Date.now);
@@ -38,7 +41,7 @@ export async function propose(sample: Sample, service: string): Promise<Proposal
     warnings.push(
       `${count(repeated)} of the ids repeat, and count as duplicates. If those records differ, correct fields.request_id.`,
     );
-  if (!sample.isWhole)
+  if (!sample.isWhole && !sample.isOtlp)
     warnings.push(
       `only the first ${count(sample.deliveries.length)} records were read. If replay finds duplicates, correct fields.request_id.`,
     );
