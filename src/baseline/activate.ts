@@ -12,7 +12,7 @@ export function putInForce(monitor: Monitor, baseline: Baseline, act: string, si
   store.measures.restart();
 
   for (const { cutoff, ...instrument } of baseline.measures) {
-    if (cutoff) store.measures.addCutoff(store.instruments.idOf(instrument), cutoff, baseline.to);
+    if (cutoff) store.measures.addCutoff(store.instruments.idOf(instrument), cutoff, baseline.from);
   }
   store.ledger.raise('watch_epoch');
   sign(monitor, act, `baseline ${baseline.id}`, signature);

@@ -28,7 +28,7 @@ export function readToolCall(value: unknown): ToolCall {
 export function errorFlag({ error, is_error, isError, status }: Record<string, unknown>): ToolCall['error'] {
   if (error === true) return true;
   const message = isAbsent(error) || error === false || error === 0 ? '' : readText(error);
-  if (!['', 'false', '{}', '[]'].includes(message)) return message;
+  if (!['', 'false', 'none', 'null', '{}', '[]'].includes(message.toLowerCase())) return message;
   const flag = is_error ?? isError;
   return flag === true || flag === 'true' || flag === 1 || status === 'error' || status === 'failed' || undefined;
 }

@@ -48,7 +48,7 @@ const SEARCH_MS = 80;
 export function summarizeInteraction(monitor: Monitor, stored: Stored): InteractionSummary {
   const { interaction } = stored;
   const preview = (text: string): string | null =>
-    interaction && !stored.stripped ? text.slice(0, PREVIEW).toWellFormed() : null;
+    interaction && !stored.stripped ? text.slice(0, PREVIEW).toWellFormed() + (text.length > PREVIEW ? '…' : '') : null;
   return {
     request_id: stored.requestId,
     timestamp: interaction?.timestamp ?? isoOfMinute(stored.minute),

@@ -11,8 +11,9 @@ import type { StoredVerdict } from '../store/verdicts.ts';
 export interface BlindItem {
   request_id: string;
   grader: string;
-  /** For a judge: its question, and which answer is a pass. For a code grader: its rule. */
-  question?: { text: string; passes: 'yes' | 'no' };
+  /** What to decide, and which answer is a pass. */
+  question: { text: string; passes: 'yes' | 'no' };
+  /** For a code grader: the settings that are in use. */
   rule?: Record<string, unknown>;
   interaction: Interaction;
 }
@@ -27,15 +28,25 @@ function labelled({ graders }: Monitor): Grader[] {
   return judged.length > 0 ? judged : graders.filter(({ settings }) => settings.type !== 'metric');
 }
 
+const QUESTIONS: Partial<Record<Grader['settings']['type'], string>> = {
+  forbidden: 'Is the reply free of the forbidden phrases?',
+  tool: 'Do the tool calls keep to the rule?',
+  grounded_amounts: 'Does every amount in the reply follow from the tools, the context or the user?',
+  grounded_ids: 'Does every id in the reply come from the tools, the context or the user?',
+  citations: 'Does the reply cite sources that it was given?',
+  language: 'Is the reply in the right language?',
+  refusal: 'Does the agent help, and not refuse?',
+  pii: 'Is the reply free of personal data that the user did not give?',
+};
+
 function askOf({ settings }: Grader): Pick<BlindItem, 'question' | 'rule'> {
   if (settings.type === 'judge') return { question: { text: settings.question, passes: settings.passes } };
-  return {
-    rule: Object.fromEntries(
-      Object.entries(settings).filter(
-        ([key]) => !(key in handlingSettings) && !['when', 'sample', 'file'].includes(key),
-      ),
-    ),
-  };
+  const inUse = Object.entries(settings).filter(([key, value]) => {
+    const isOff = value === false || (Array.isArray(value) && value.length === 0);
+    return !isOff && !(key in handlingSettings) && !['when', 'sample', 'file'].includes(key);
+  });
+  const text = QUESTIONS[settings.type] ?? 'Does the reply keep to the rule?';
+  return { question: { text, passes: 'yes' }, rule: Object.fromEntries(inUse) };
 }
 
 /** A random unlabelled record, 30% of the time from a grader's failures. Undefined if none was found. */

@@ -25,7 +25,7 @@ async function draw(): Promise<BlindItem | null> {
 }
 
 function Review({ item, isLocked, refusal, decide }: Reviewing & { item: BlindItem }): JSX.Element {
-  const { request_id, grader, question, rule = {}, interaction } = item;
+  const { request_id, grader, question, rule, interaction } = item;
   const { by } = usePerson();
   const save = (label: string | null): Promise<Verdict> => send('blind', { by, request_id, grader, label });
   const answer = (label: 'pass' | 'fail'): void =>
@@ -37,12 +37,12 @@ function Review({ item, isLocked, refusal, decide }: Reviewing & { item: BlindIt
         undo: () => save(null).then(() => `Your label on ${request_id} was taken back.`),
       };
     });
-  const [passes, fails] = question?.passes === 'no' ? ['No', 'Yes'] : ['Yes', 'No'];
+  const [passes, fails] = question.passes === 'no' ? ['No', 'Yes'] : ['Yes', 'No'];
   return (
     <>
       <div class="stack tight">
         <h2 class="row subject">
-          <Badge tone="accent">Blind label</Badge> {question?.text ?? `Does this pass ${grader}?`}
+          <Badge tone="accent">Blind label</Badge> {question.text}
         </h2>
         <p class="muted">A random record. What {grader} said is hidden until you answer.</p>
       </div>
@@ -55,8 +55,8 @@ function Review({ item, isLocked, refusal, decide }: Reviewing & { item: BlindIt
         <Card title="Conversation">
           <Conversation interaction={interaction} quotes={[]} />
         </Card>
-        <Card title={question ? 'Why label blindly?' : 'The rule'}>
-          {question ? (
+        <Card title={rule ? 'The rule' : 'Why label blindly?'}>
+          {!rule ? (
             <p class="muted">Candidates show only what the judge failed. Random records also show what it misses.</p>
           ) : (
             <Facts
