@@ -22,9 +22,11 @@ async function probe(name: string, attempt: () => Promise<string>): Promise<Chec
   }
 }
 
-function probes({ config: { kafka }, examiner: { judge }, masker }: Toolkit): Promise<Checked>[] {
+function probes({ config: { kafka, forward }, examiner: { judge }, masker }: Toolkit): Promise<Checked>[] {
   return [
-    ...(kafka ? [probe('kafka', async () => (await import('../../ingest/kafka/probe.ts')).probeKafka(kafka))] : []),
+    ...(kafka
+      ? [probe('kafka', async () => (await import('../../ingest/kafka/probe.ts')).probeKafka(kafka, forward))]
+      : []),
     ...(judge?.members ?? []).map((member) => probe(`judge ${member.model}`, () => probeJudge(member, masker))),
   ];
 }
