@@ -17,6 +17,7 @@ const LAYERS = [
   ['config'],
   ['triage'],
   ['graders', 'drift'],
+  ['otlp'],
   ['record', 'sample', 'judge'],
   ['mask', 'files'],
   ['stats', 'domain'],

@@ -11,6 +11,7 @@ import { recordSettings } from '../record/settings.ts';
 import { checkTopics, forwardSettings } from './forward.ts';
 import { gateSettings } from './gate.ts';
 import { kafkaSettings } from './kafka.ts';
+import { otlpSettings } from './otlp.ts';
 
 export const ROLES = ['ingest', 'read', 'triage', 'approve'] as const;
 export type Role = (typeof ROLES)[number];
@@ -38,6 +39,7 @@ const sections = z.strictObject({
     .prefault({}),
   kafka: kafkaSettings.optional(),
   forward: forwardSettings.optional(),
+  otlp: otlpSettings.prefault({}),
   ...recordSettings,
   sample: z.strictObject({ rate: share.default(0.05), slices: z.record(sliceLabel, share).default({}) }).prefault({}),
   unit: z.enum(['turn', 'conversation']).default('turn'),

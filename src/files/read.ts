@@ -3,6 +3,7 @@ import { stat } from 'node:fs/promises';
 import type { Delivery } from '../domain/delivery.ts';
 import { type Chunks, peek, plainBytes } from './bytes.ts';
 import { readJsonLines } from './json-lines.ts';
+import { asOtlp, MAX_REQUEST_BYTES, OTLP_JSON } from './otlp.ts';
 import { unreadable } from './text.ts';
 
 export { readText } from './text.ts';
@@ -36,7 +37,9 @@ export async function* readDeliveries(path: string, options: ReadOptions): Async
   }
   try {
     const [head, chunks] = await peek(plainBytes(counted()), HEAD_BYTES);
-    for await (const batch of await readerFor(path, head.toString(), chunks, options.maxBytes)) {
+    const isOtlp = OTLP_JSON.test(head.toString().trimStart());
+    const batches = await readerFor(path, head.toString(), chunks, isOtlp ? MAX_REQUEST_BYTES : options.maxBytes);
+    for await (const batch of isOtlp ? asOtlp(batches) : batches) {
       for (let at = 0; at < batch.length; at += BATCH_RECORDS) yield batch.slice(at, at + BATCH_RECORDS);
     }
   } catch (error) {

@@ -2,8 +2,10 @@ import { setTimeout } from 'node:timers/promises';
 import { messageOf } from '../domain/errors.ts';
 import { minuteOf, SECOND } from '../domain/time.ts';
 import { ProcessLock } from '../store/lock.ts';
+import { LIVE } from '../store/spans.ts';
 import { CLOCK_SKEW } from './admit.ts';
 import { checkAnchors } from './anchors.ts';
+import { Assembly } from './assembly.ts';
 import { Grading } from './grade.ts';
 import type { Monitor } from './monitor.ts';
 import { Watch } from './watch.ts';
@@ -35,6 +37,8 @@ export class Loops {
 
   async run(stop: AbortSignal): Promise<void> {
     const { store, clock } = this.monitor;
+    const assembly = new Assembly(this.monitor, () => this.wake());
+    assembly.resume();
     while (!this.owner.acquire()) if (!(await rest(WATCH_EVERY / 10, stop))) return;
     const watch = new Watch(this.monitor);
     const watermark = liveWatermark(this.monitor, this.readUpTo);
@@ -45,6 +49,12 @@ export class Loops {
       await Promise.all([
         this.grading.run(stop),
         this.repeat('judging the anchors', WATCH_EVERY, stop, () => checkAnchors(this.monitor, true, stop)),
+        this.repeat('assembling traces', WATCH_EVERY, stop, async () => {
+          await assembly.run(LIVE, stop);
+          // What an interrupted `replay` left would otherwise hold the watermark for ever.
+          const reader = store.spans.someReader();
+          if (reader !== undefined && replaying.isFree()) await assembly.run(reader, stop);
+        }),
         this.repeat('watching', WATCH_EVERY, stop, async () => {
           if (!watch.started) store.write(() => store.measures.rewind(now));
           this.grading.closeOrphans();

@@ -1,6 +1,8 @@
-import type { Delivery, Rejection } from '../domain/delivery.ts';
+import { randomUUID } from 'node:crypto';
+import type { Delivery, Receipt, Rejection } from '../domain/delivery.ts';
 import { ProcessLock } from '../store/lock.ts';
 import { createAdmit } from './admit.ts';
+import { Assembly } from './assembly.ts';
 import { instrumentOf, type Monitor } from './monitor.ts';
 import { settle } from './settle.ts';
 
@@ -34,12 +36,19 @@ export async function replay(
   const { store } = monitor;
   const totals: Replayed = { received: 0, invalid: 0, sampled_out: 0, duplicate: 0, stored: 0, behind_cursor: 0 };
   const { from, cursor } = testedRange(monitor);
-  const admit = createAdmit(monitor, {
-    source: 'file',
-    onStored(minutes) {
-      totals.behind_cursor += minutes.filter((minute) => minute >= from && minute < cursor).length;
-    },
-  });
+  const onStored = (minutes: number[]): void => {
+    totals.behind_cursor += minutes.filter((minute) => minute >= from && minute < cursor).length;
+  };
+  const reader = randomUUID();
+  const admit = createAdmit(monitor, { source: 'file', reader, onStored });
+  const count = ({ stored, sampled_out, duplicate, rejected }: Receipt): void => {
+    totals.received += stored + sampled_out + duplicate + rejected.length;
+    totals.invalid += rejected.length;
+    totals.sampled_out += sampled_out;
+    totals.duplicate += duplicate;
+    totals.stored += stored;
+    rejected.forEach(onRejection);
+  };
 
   // A file need not be in order of time, so a running `serve` holds its watch until the last line is in.
   const reading = new ProcessLock(store.path, 'replay');
@@ -47,17 +56,11 @@ export async function replay(
   store.write(() => store.queue.makeDue());
   reading.share(LOCK_WAIT_MS);
   try {
-    for await (const deliveries of batches) {
-      const { stored, sampled_out, duplicate, rejected } = await admit(deliveries);
-      totals.received += deliveries.length;
-      totals.invalid += rejected.length;
-      totals.sampled_out += sampled_out;
-      totals.duplicate += duplicate;
-      totals.stored += stored;
-      rejected.forEach(onRejection);
-    }
+    for await (const deliveries of batches) count(await admit(deliveries));
   } finally {
-    reading.release();
+    // After the last file, since a trace's spans and its logs may be in different ones.
+    const assembled = await new Assembly(monitor, onStored).run(reader).finally(() => reading.release());
+    assembled.forEach(count);
     // Also when a file breaks off: what was stored of it must not be left pending.
     await settle(monitor);
   }

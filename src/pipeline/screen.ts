@@ -17,6 +17,8 @@ export interface Sampled {
   graders: string[];
   /** What the producer failed to mask, by kind. */
   found: Record<string, number>;
+  /** For a trace: why it cannot be graded. */
+  damage?: string;
 }
 
 export interface Screened {

@@ -12,16 +12,18 @@ export type Watermark = (grader: Grader) => number;
 
 /** Before this time, every record that has arrived has its verdict. `readUpTo` is how far the sources have been read. */
 export function gradedUpTo({ store }: Monitor, grader: Grader, readUpTo: number): number {
-  return Math.min(readUpTo, store.queue.oldestUnfinished(grader.name)?.arrivedAt ?? readUpTo);
+  const unfinished = store.queue.oldestUnfinished(grader.name)?.arrivedAt;
+  return Math.min(readUpTo, unfinished ?? readUpTo, store.spans.oldest().arrivedAt ?? readUpTo);
 }
 
 /**
  * A minute whose records are only partly graded leans towards whichever outcome is quicker to reach. The oldest
- * unfinished record holds the watch behind its event time as well, since a backlog arrives long after its events.
+ * unfinished record or waiting trace holds the watch behind its event time as well, since a backlog arrives long
+ * after its events.
  */
 function lastWholeMinute({ store }: Monitor, grader: Grader): number {
-  const oldest = store.queue.oldestUnfinished(grader.name);
-  return oldest ? oldest.minute - 1 : Number.MAX_SAFE_INTEGER - 1;
+  const none = Number.MAX_SAFE_INTEGER;
+  return Math.min(store.queue.oldestUnfinished(grader.name)?.minute ?? none, store.spans.oldest().minute ?? none) - 1;
 }
 
 export function liveWatermark(monitor: Monitor, readUpTo: () => number): Watermark {

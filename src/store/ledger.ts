@@ -8,6 +8,10 @@ type Counter =
   | 'masked' // the kind of value that the producer left in
   | 'future_timestamps'
   | 'unlinked' // stored records without a conversation id
+  | 'spans' // its fate, as for the next
+  | 'traces'
+  | 'waiting_traces' // live or file, as for the next
+  | 'waiting_bytes'
   | 'feedback' // its fate
   | 'feedback_by_metric' // a metric that some grader reads
   | 'critical_failures' // the grader

@@ -16,6 +16,7 @@ import { Ledger } from './ledger.ts';
 import { Measures } from './measures.ts';
 import { Queue } from './queue.ts';
 import { Search } from './search.ts';
+import { Spans } from './spans.ts';
 import { Verdicts } from './verdicts.ts';
 import { Versions } from './versions.ts';
 import { Voters } from './voters.ts';
@@ -40,6 +41,7 @@ export class Store {
   readonly queue: Queue;
   readonly feedback: Feedback;
   readonly search: Search;
+  readonly spans: Spans;
   readonly verdicts: Verdicts;
   readonly versions: Versions;
   readonly voters: Voters;
@@ -64,6 +66,7 @@ export class Store {
     this.queue = new Queue(db);
     this.feedback = new Feedback(db);
     this.search = new Search(db);
+    this.spans = new Spans(db, this.ledger);
     this.verdicts = new Verdicts(db);
     this.versions = new Versions(db);
     this.voters = new Voters(db);

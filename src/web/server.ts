@@ -1,6 +1,7 @@
 import type { FastifyInstance } from 'fastify';
 import type { Admit } from '../domain/delivery.ts';
 import { routeBatches } from '../ingest/http.ts';
+import { routeOtlp } from '../ingest/otlp.ts';
 import type { Sources } from '../metrics/pipeline.ts';
 import { scrape } from '../metrics/scrape.ts';
 import { takeFeedback } from '../pipeline/feedback.ts';
@@ -31,6 +32,7 @@ export function createServer(monitor: Monitor, running: Running): FastifyInstanc
     '/v1/interactions': running.admit,
     '/v1/feedback': async (deliveries) => takeFeedback(monitor, deliveries),
   });
+  routeOtlp(server, config, running.admit);
   routeConsole(server);
   routeSession(server, config, tokens);
   for (const route of [routeInvestigation, routeTriage, routeGovernance]) route(server, monitor);

@@ -1,0 +1,100 @@
+import { setImmediate } from 'node:timers/promises';
+import type { Receipt } from '../domain/delivery.ts';
+import { isoOf, MINUTE } from '../domain/time.ts';
+import { assemble } from '../otlp/assemble.ts';
+import { LIVE, type WaitingTrace } from '../store/spans.ts';
+import { type AdmitOptions, storeScreened } from './admit.ts';
+import { traceMaskerOf } from './hold-spans.ts';
+import type { Monitor } from './monitor.ts';
+import { createScreen, type Screen, type Screened } from './screen.ts';
+
+const BATCH_TRACES = 100;
+const BATCH_BYTES = 2 ** 21;
+
+interface Outcome {
+  trace: WaitingTrace;
+  fate: 'whole' | 'damaged' | 'no_model_call' | 'sampled_out';
+  screened: Screened;
+}
+
+/** Turns waiting traces into records, which then take the ordinary way in. */
+export class Assembly {
+  private readonly screen: Screen;
+
+  constructor(
+    private readonly monitor: Monitor,
+    private readonly onStored?: AdmitOptions['onStored'],
+  ) {
+    // The settings that describe the user's own records do not apply to those that are written here.
+    const config = { ...monitor.config, fields: {}, timestamp_format: undefined };
+    this.screen = createScreen({ ...monitor, config });
+  }
+
+  /** Nothing could arrive while no monitor ran, so that time does not count against a trace. */
+  resume(): void {
+    const { store, clock, config } = this.monitor;
+    store.write(() => store.spans.postpone(clock() + config.otlp.quiet, clock() + config.otlp.timeout));
+  }
+
+  /** The live traces that are due, or all those of one `replay`. */
+  async run(reader: string, stop?: AbortSignal): Promise<Receipt[]> {
+    const { store, clock } = this.monitor;
+    const receipts: Receipt[] = [];
+    const by = reader === LIVE ? clock() : Number.MAX_SAFE_INTEGER;
+    while (!stop?.aborted) {
+      const outcomes: Outcome[] = [];
+      let bytes = 0;
+      for (const trace of store.spans.due(reader, by, BATCH_TRACES)) {
+        if (bytes < BATCH_BYTES) outcomes.push(this.outcomeOf(trace));
+        bytes += trace.bytes;
+      }
+      if (outcomes.length === 0) break;
+      receipts.push(this.commit(outcomes, reader));
+      await setImmediate();
+    }
+    return receipts;
+  }
+
+  private outcomeOf(trace: WaitingTrace): Outcome {
+    const { store, clock } = this.monitor;
+    const { traceId } = trace;
+    const fragments = traceMaskerOf(this.monitor).maskAgain(traceId, store.spans.fragments(traceId));
+    const assembled = assemble(fragments, trace.overflowed === 1);
+    if (!assembled) return { trace, fate: 'no_model_call', screened: { sampled: [], sampledOut: 1, rejected: [] } };
+
+    const head = { request_id: traceId, trace_id: traceId, timestamp: isoOf(assembled.end || trace.minute * MINUTE) };
+    const screen = (content: object): Screened =>
+      this.screen([{ place: `trace ${traceId}`, value: { ...head, ...assembled.labels, ...content } }], clock());
+    let screened = screen(assembled.content);
+    const damage = assembled.damage ?? screened.rejected[0]?.error;
+    if (screened.rejected.length > 0) screened = screen({ output: '' });
+    for (const sampled of screened.sampled) {
+      sampled.damage = damage;
+      for (const kind of assembled.masked) sampled.found[kind] = (sampled.found[kind] ?? 0) + 1;
+    }
+    return { trace, screened, fate: screened.sampledOut > 0 ? 'sampled_out' : damage ? 'damaged' : 'whole' };
+  }
+
+  /** Not synced: the spans are deleted in the same commit, so after a power cut they are assembled again. */
+  private commit(outcomes: Outcome[], reader: string): Receipt {
+    const { store, clock } = this.monitor;
+    const { receipts, minutes } = store.writeUnsynced(() => {
+      // Another process may have erased a trace meanwhile.
+      const closed = outcomes.filter(({ trace }) => store.spans.close(trace.traceId, clock()));
+      const all: Screened = {
+        sampled: closed.flatMap(({ screened }) => screened.sampled),
+        sampledOut: closed.reduce((sum, { screened }) => sum + screened.sampledOut, 0),
+        rejected: closed.flatMap(({ screened }) => screened.rejected),
+      };
+      const stored = storeScreened(this.monitor, [all], reader);
+      for (const { trace, fate } of closed) {
+        store.spans.passSubject(trace);
+        store.ledger.add('traces', 1, fate);
+      }
+      return stored;
+    });
+    for (const { trace } of outcomes) traceMaskerOf(this.monitor).forget(trace.traceId);
+    if (minutes.length > 0) this.onStored?.(minutes);
+    return receipts[0] as Receipt;
+  }
+}
