@@ -28,6 +28,8 @@ export function dialogueOf(calls: Node[], last: Node, tools: Node[]): Dialogue {
   const unlisted = mergeTools([...history.slice(history.findLastIndex(isAsked) + 1), ...output].filter(isCall), tools);
   const movesOf = (nodes: Node[]): Move[] => nodes.flatMap((tool) => tool.output ?? []);
   const moves = [...history, ...movesOf(unlisted), ...output];
+  // A record must have a reply, and one with no answer should still show its question.
+  if (output.length === 0) moves.push({ kind: 'assistant', text: '' });
   unwrapQuestion(moves, last);
 
   const isBlank = !history.some(hasText) || output.length === 0;

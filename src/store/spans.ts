@@ -70,8 +70,9 @@ export class Spans {
   }
 
   fragments(traceId: string): Masked<Fragment>[] {
-    const rows = this.db.all<{ body: string }>('SELECT body FROM spans WHERE trace_id = ? ORDER BY id', traceId);
-    return rows.map(({ body }) => readMasked<Fragment>(body));
+    const rows = this.db.all<{ id: number; body: string }>('SELECT id, body FROM spans WHERE trace_id = ?', traceId);
+    // In order of arrival. SQLite would copy every body into a sorter.
+    return rows.sort((a, b) => a.id - b.id).map(({ body }) => readMasked<Fragment>(body));
   }
 
   /** Starts every live trace's wait again. */

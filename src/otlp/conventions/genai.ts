@@ -1,5 +1,7 @@
 import { structureOf } from '../../domain/json.ts';
+import { refuse } from '../../record/invalid.ts';
 import { isAbsent } from '../../record/values.ts';
+import { DAMAGE } from '../damage.ts';
 import type { Attributes } from '../values.ts';
 import { type Convention, callMessage, fromParts, listIn, type Reading } from './reading.ts';
 
@@ -10,10 +12,13 @@ const ROLES = new Map<unknown, Reading['role']>([
 
 function readPart(part: Attributes): object | undefined {
   const type = String(part.type);
-  if (type.endsWith('tool_call')) return callMessage(part.id, part.name, part.arguments ?? part.server_tool_call);
+  const id = part.call_id ?? part.id;
+  // With content capture off, some emitters still send the parts, empty.
+  if (type === 'text' && isAbsent(part.content ?? part.text)) refuse('bad_field', DAMAGE.noContent);
+  if (type.endsWith('tool_call')) return callMessage(id, part.name, part.arguments ?? part.server_tool_call);
   if (!type.endsWith('tool_call_response')) return undefined;
   const content = part.response ?? part.result ?? part.server_tool_call_response;
-  return { role: 'tool', tool_call_id: part.id, content };
+  return { role: 'tool', tool_call_id: id, content };
 }
 
 function chatOf(message: Attributes): object[] {
@@ -25,11 +30,10 @@ function chatOf(message: Attributes): object[] {
 /** The attributes that hold the messages, on a span or on its details event. */
 export function genAiMessages(attributes: Attributes): Reading {
   const system = structureOf(attributes['gen_ai.system_instructions']);
+  const messages = listIn(attributes['gen_ai.input.messages']).flatMap(chatOf);
   return {
-    input: [
-      ...(isAbsent(system) ? [] : [{ role: 'system', content: system }]),
-      ...listIn(attributes['gen_ai.input.messages']).flatMap(chatOf),
-    ],
+    // Instructions alone must not pass for the input, which is then in an event, or was not captured.
+    input: isAbsent(system) || messages.length === 0 ? messages : [{ role: 'system', content: system }, ...messages],
     output: firstChoice(listIn(attributes['gen_ai.output.messages'])).flatMap(chatOf),
   };
 }
