@@ -8,7 +8,7 @@ const LAYERS = [
   ['app.ts'],
   ['web'],
   ['ingest', 'metrics'],
-  ['baseline', 'review', 'suite'],
+  ['baseline', 'upkeep', 'review', 'suite'],
   ['report'],
   ['gate'],
   ['pipeline'],

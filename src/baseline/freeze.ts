@@ -4,6 +4,7 @@ import {
   includedRanges,
   isPastCutoff,
   type Measurement,
+  ownedShare,
 } from '../domain/baseline.ts';
 import { isVersionKey } from '../domain/labels.ts';
 import type { Bucket } from '../domain/series.ts';
@@ -32,7 +33,7 @@ function anchorsAmong(
     .map(({ id, outcome }) => ({ id, failed: outcome === 'fail' }));
 }
 
-function freezeGrader(monitor: Monitor, grader: Grader, proposed: Span): FrozenMeasure[] {
+function freezeGrader(monitor: Monitor, grader: Grader, proposed: Span, records: number): FrozenMeasure[] {
   const { store, config } = monitor;
   const { settings } = grader;
   // Records that may yet be corrected would make the baseline look better than it was.
@@ -50,7 +51,7 @@ function freezeGrader(monitor: Monitor, grader: Grader, proposed: Span): FrozenM
   const failing = frozen(ranges.flatMap((range) => store.buckets.between(failures.id, range)));
   if (grader.kind === 'judge' && config.judge) {
     failing.anchors = anchorsAmong(
-      ranges.flatMap((range) => store.verdicts.keptVotes(failures.instrumentId, range)),
+      ranges.flatMap((range) => store.verdicts.keptVotes(failures.instrumentId, range, ownedShare(records))),
       config.judge.anchors.count,
     );
     failing.models = store.judgeLog.modelsThatJudged(config.judge.model, span);
@@ -76,6 +77,7 @@ export function freeze(monitor: Monitor, span: Span): Measurement {
   const { store, config, graders } = monitor;
   return store.read(() => {
     const census = includedRanges(span).flatMap((range) => store.interactions.census(range));
+    const total = census.reduce((sum, { records }) => sum + records, 0);
     const versions = new Map<string, Map<string, number>>();
     for (const { cellId, records } of census) {
       for (const [key, value] of Object.entries(store.cells.labels(cellId)).filter(([key]) => isVersionKey(key))) {
@@ -84,12 +86,12 @@ export function freeze(monitor: Monitor, span: Span): Measurement {
       }
     }
     return {
-      records: census.reduce((sum, { records }) => sum + records, 0),
+      records: total,
       sliceKeys: sliceKeysOf(config),
       budget: config.drift.false_page_budget,
       versionCap: config.versions.length * config.limits.version_values,
       versions: Object.fromEntries([...versions].map(([key, mix]) => [key, Object.fromEntries(mix)])),
-      measures: graders.flatMap((grader) => freezeGrader(monitor, grader, span)),
+      measures: graders.flatMap((grader) => freezeGrader(monitor, grader, span, total)),
     };
   });
 }

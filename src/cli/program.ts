@@ -6,6 +6,7 @@ import { addForward } from './definitions/forward.ts';
 import { addGate } from './definitions/gate.ts';
 import { addInit } from './definitions/init.ts';
 import { addInstruments } from './definitions/instruments.ts';
+import { addUpkeep } from './definitions/upkeep.ts';
 
 const { version } = createRequire(import.meta.url)('../../package.json') as { version: string };
 
@@ -121,6 +122,7 @@ export function createProgram(): Command {
   addBaseline(program);
   addInvestigation(program);
   addCases(program);
+  addUpkeep(program);
   addInstruments(program);
   addGate(program);
   addForward(program);

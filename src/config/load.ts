@@ -58,3 +58,6 @@ export function loadConfig(path: string, environment: Environment = process.env,
   expandVariables(file, environment);
   return anchored(file.parse(configSchema), dirname(path));
 }
+
+/** For a command that calls no judge, and so must not need its secrets. Judge graders are valid only beside one. */
+export const IDLE_JUDGE = { base_url: 'http://judge.invalid', model: 'none' };

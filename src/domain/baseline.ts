@@ -90,6 +90,24 @@ export function includedRanges({ from, to, excluded }: Range & { excluded: Range
   return ranges;
 }
 
+/** Enough to measure a baseline again, and few enough that a busy service's baselines cannot fill its database. */
+const MOST_OWNED = 100_000;
+
+/** The share of a baseline's kept records that it owns. Those with the lowest hashes are a fair sample of the rest. */
+export function ownedShare(records: number): number {
+  return Math.min(1, MOST_OWNED / records);
+}
+
+/** Whether a record's text stays for as long as the baseline is in use. */
+export function owns(baseline: Baseline, record: { minute: number; position: number; baseRate: number }): boolean {
+  const holds = ({ from, to }: Range): boolean => record.minute >= from && record.minute < to;
+  return (
+    record.position < record.baseRate * ownedShare(baseline.records) &&
+    holds(baseline) &&
+    !baseline.excluded.some(holds)
+  );
+}
+
 export function isPastCutoff(value: number, { threshold, worse }: Cutoff): boolean {
   return worse === 'higher' ? value > threshold : value < threshold;
 }

@@ -1,12 +1,11 @@
 import { existsSync } from 'node:fs';
 import { isSeq } from 'yaml';
-import { loadConfig } from '../config/load.ts';
+import { IDLE_JUDGE, loadConfig } from '../config/load.ts';
 import type { Config } from '../config/schema.ts';
 import { YamlFile } from '../config/yaml-file.ts';
 import { isObject } from '../domain/json.ts';
 
-/** Judge graders are valid only beside a judge section, and their rates count here too. */
-const UNUSED = { database: null, gate: null, judge: { base_url: 'http://judge.invalid', model: 'none' } };
+const UNUSED = { database: null, gate: null, judge: IDLE_JUDGE };
 
 /** As written, with their variables not yet looked up. */
 function ingestTokens(path: string): unknown[] {

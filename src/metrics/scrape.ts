@@ -4,6 +4,7 @@ import { Exposition } from './exposition.ts';
 import { exposeJudge } from './judge.ts';
 import { exposePipeline, type Sources } from './pipeline.ts';
 import { exposeQuality } from './quality.ts';
+import { exposeStorage } from './storage.ts';
 import { exposeTraces } from './traces.ts';
 
 export function scrape(monitor: Monitor, sources: Sources): Promise<string> {
@@ -12,6 +13,7 @@ export function scrape(monitor: Monitor, sources: Sources): Promise<string> {
     const status = statusOf(monitor);
     exposeQuality(metrics, monitor, status);
     exposePipeline(metrics, monitor, status, sources);
+    exposeStorage(metrics, monitor);
     exposeTraces(metrics, monitor);
     exposeJudge(metrics, monitor, status);
   });

@@ -3,10 +3,11 @@ import type { Receipt } from '../domain/delivery.ts';
 import { isoOf, MINUTE } from '../domain/time.ts';
 import { assemble } from '../otlp/assemble.ts';
 import { LIVE, type WaitingTrace } from '../store/spans.ts';
-import { type AdmitOptions, storeScreened } from './admit.ts';
+import type { AdmitOptions } from './admit.ts';
 import { traceMaskerOf } from './hold-spans.ts';
 import type { Monitor } from './monitor.ts';
 import { createScreen, type Screen, type Screened } from './screen.ts';
+import { storeScreened } from './store-screened.ts';
 
 const BATCH_TRACES = 100;
 const BATCH_BYTES = 2 ** 21;
@@ -70,6 +71,7 @@ export class Assembly {
     if (screened.rejected.length > 0) screened = screen({ output: '' });
     for (const sampled of screened.sampled) {
       sampled.damage = damage;
+      sampled.subjectHash = trace.subjectHash;
       for (const kind of assembled.masked) sampled.found[kind] = (sampled.found[kind] ?? 0) + 1;
     }
     return { trace, screened, fate: screened.sampledOut > 0 ? 'sampled_out' : damage ? 'damaged' : 'whole' };
@@ -87,10 +89,7 @@ export class Assembly {
         rejected: closed.flatMap(({ screened }) => screened.rejected),
       };
       const stored = storeScreened(this.monitor, [all], reader);
-      for (const { trace, fate } of closed) {
-        store.spans.passSubject(trace);
-        store.ledger.add('traces', 1, fate);
-      }
+      for (const { fate } of closed) store.ledger.add('traces', 1, fate);
       return stored;
     });
     for (const { trace } of outcomes) traceMaskerOf(this.monitor).forget(trace.traceId);

@@ -43,6 +43,7 @@ function file(monitor: Monitor, requestId: string, metrics: Metrics): Fate {
   const position = positionOf(requestId);
   const entry = store.interactions.byRequestId(requestId);
   const rate = entry?.baseRate ?? largestRate(config.sample, []);
+  if (store.erasure.isBuried({ requestId, conversationId: null, subjectHash: null }, 0)) return 'too_late';
   let fate: Fate = 'sampled_out';
   for (const [metric, value] of Object.entries(metrics)) {
     store.ledger.add('feedback_by_metric', 1, metric);

@@ -57,6 +57,11 @@ export class Grading {
     }
   }
 
+  /** Only the built-in code graders, which take no longer than reading does. */
+  async drainQuick(): Promise<void> {
+    await this.lanes[0]?.drain();
+  }
+
   async run(stop: AbortSignal): Promise<void> {
     await Promise.all(this.lanes.map((lane) => lane.run(stop)));
   }

@@ -31,8 +31,10 @@ export function traceMaskerOf({ store, config }: Monitor): TraceMasker {
   return masker;
 }
 
-const isClosed = ({ spans, interactions }: Store, traceId: string): boolean =>
-  spans.isClosed(traceId) || interactions.has(traceId);
+const isClosed = ({ spans, interactions, erasure }: Store, traceId: string): boolean =>
+  spans.isClosed(traceId) ||
+  interactions.has(traceId) ||
+  erasure.isBuried({ requestId: traceId, conversationId: null, subjectHash: null }, 0);
 
 /** Reads the OTLP deliveries among a batch. Whatever can go wrong with a span goes wrong here, before any transaction. */
 export async function screenSpans(monitor: Monitor, deliveries: readonly Delivery[]): Promise<ScreenedSpans> {

@@ -3,15 +3,18 @@ import { messageOf } from '../domain/errors.ts';
 import { minuteOf, SECOND } from '../domain/time.ts';
 import { ProcessLock } from '../store/lock.ts';
 import { LIVE } from '../store/spans.ts';
-import { CLOCK_SKEW } from './admit.ts';
 import { checkAnchors } from './anchors.ts';
 import { Assembly } from './assembly.ts';
 import { Grading } from './grade.ts';
 import type { Monitor } from './monitor.ts';
+import { Retention } from './retain.ts';
+import { CLOCK_SKEW } from './store-screened.ts';
 import { Watch } from './watch.ts';
 import { liveWatermark } from './watermark.ts';
 
 const WATCH_EVERY = SECOND;
+/** Often, since at full speed a tenth of a small `max_size` fills in seconds. */
+const RETAIN_EVERY = 2 * SECOND;
 
 /** The background work of `serve`. It begins when the owner's lock is free, and ends on `stop`. */
 export class Loops {
@@ -41,6 +44,7 @@ export class Loops {
     assembly.resume();
     while (!this.owner.acquire()) if (!(await rest(WATCH_EVERY / 10, stop))) return;
     const watch = new Watch(this.monitor);
+    const retention = new Retention(this.monitor);
     const watermark = liveWatermark(this.monitor, this.readUpTo);
     const replaying = new ProcessLock(store.path, 'replay');
     try {
@@ -55,6 +59,7 @@ export class Loops {
           const reader = store.spans.someReader();
           if (reader !== undefined && replaying.isFree()) await assembly.run(reader, stop);
         }),
+        this.repeat('deleting what has expired', RETAIN_EVERY, stop, () => retention.pass(stop)),
         this.repeat('watching', WATCH_EVERY, stop, async () => {
           if (!watch.started) store.write(() => store.measures.rewind(now));
           this.grading.closeOrphans();

@@ -1,10 +1,13 @@
 import { randomUUID } from 'node:crypto';
 import type { Delivery, Receipt, Rejection } from '../domain/delivery.ts';
+import { Overloaded } from '../domain/errors.ts';
 import { ProcessLock } from '../store/lock.ts';
 import { createAdmit } from './admit.ts';
 import { Assembly } from './assembly.ts';
+import { Grading } from './grade.ts';
 import { instrumentOf, type Monitor } from './monitor.ts';
-import { settle } from './settle.ts';
+import { Retention } from './retain.ts';
+import { graded, settle } from './settle.ts';
 
 export interface Replayed {
   received: number;
@@ -17,6 +20,7 @@ export interface Replayed {
 }
 
 const LOCK_WAIT_MS = 5000;
+const GRADE_EVERY = 400;
 
 /** The last minute already tested, if anything is being tested. */
 function testedRange({ store, graders }: Monitor): { from: number; cursor: number } {
@@ -55,14 +59,32 @@ export async function replay(
   // Running the command again is how a person asks for another try at what an outage left ungraded.
   store.write(() => store.queue.makeDue());
   reading.share(LOCK_WAIT_MS);
+  // As the owner it grades and trims as it reads, so that a file of any size fits within `retention.max_size`.
+  const owner = new ProcessLock(store.path, 'owner');
+  const [grading, retention] = [new Grading(monitor), new Retention(monitor)];
+  const afterMakingRoom = async (deliveries: Delivery[]): Promise<Receipt> => {
+    await (owner.held ? grading.drain() : graded(monitor));
+    await retention.pass();
+    return admit(deliveries);
+  };
   try {
-    for await (const deliveries of batches) count(await admit(deliveries));
+    owner.acquire();
+    for await (const deliveries of batches) {
+      count(
+        await admit(deliveries).catch((error) =>
+          error instanceof Overloaded ? afterMakingRoom(deliveries) : Promise.reject(error),
+        ),
+      );
+      if (owner.held && store.ledger.total('pending') >= GRADE_EVERY) await grading.drainQuick();
+    }
   } finally {
+    owner.release();
     // After the last file, since a trace's spans and its logs may be in different ones.
     const assembled = await new Assembly(monitor, onStored).run(reader).finally(() => reading.release());
     assembled.forEach(count);
     // Also when a file breaks off: what was stored of it must not be left pending.
     await settle(monitor);
+    await retention.pass();
   }
   return totals;
 }

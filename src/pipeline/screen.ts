@@ -8,10 +8,12 @@ import { baseRates, graderRate, largestRate } from '../sample/rates.ts';
 import type { Toolkit } from './toolkit.ts';
 
 /** A record that some grader takes, ready to be stored. */
-export interface Sampled {
+export interface Sampled extends Pick<Rejection, 'index' | 'place'> {
   interaction: Masked<Interaction>;
   time: number;
   subjectId?: string;
+  /** For a trace, whose subject's id was hashed on arrival. */
+  subjectHash?: string | null;
   position: number;
   baseRate: number;
   graders: string[];
@@ -39,7 +41,7 @@ export function createScreen({ config, masker, graders }: Toolkit): Screen {
   const highestOwnRate = graders.reduce((rate, { settings }) => graderRate(rate, settings), 0);
 
   /** Undefined if no grader takes it. */
-  const screenOne = (delivery: Delivery, arrivedAt: number): Sampled | Invalid | undefined => {
+  const screenOne = (delivery: Delivery, index: number, arrivedAt: number): Sampled | Invalid | undefined => {
     if (delivery.requestId !== undefined && positionOf(delivery.requestId) >= highestRate) return undefined;
     const envelope = decode(delivery, arrivedAt);
     if ('invalid' in envelope) return envelope;
@@ -51,7 +53,18 @@ export function createScreen({ config, masker, graders }: Toolkit): Screen {
     if ('invalid' in opened) return opened;
     const { masked, found } = masker.interaction(opened.interaction);
     const takers = graders.filter(({ settings }) => position < graderRate(baseRate, settings));
-    return { ...opened, interaction: masked, position, baseRate, graders: takers.map(({ name }) => name), found };
+    const { time, subjectId } = opened;
+    return {
+      index,
+      place: delivery.place,
+      time,
+      subjectId,
+      interaction: masked,
+      position,
+      baseRate,
+      graders: takers.map(({ name }) => name),
+      found,
+    };
   };
 
   return (deliveries, arrivedAt) => {
@@ -59,7 +72,7 @@ export function createScreen({ config, masker, graders }: Toolkit): Screen {
     deliveries.forEach((delivery, index) => {
       const { forwardedRate = 1 } = delivery;
       if (forwardedRate < (screened.lowForwarder ?? highestRate)) screened.lowForwarder = forwardedRate;
-      const fate = screenOne(delivery, arrivedAt);
+      const fate = screenOne(delivery, index, arrivedAt);
       if (!fate) screened.sampledOut++;
       else if ('invalid' in fate)
         screened.rejected.push({ index, place: delivery.place, code: fate.invalid, error: fate.error });

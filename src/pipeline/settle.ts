@@ -8,28 +8,39 @@ import { storedWatermark } from './watermark.ts';
 
 const POLL_MS = 50;
 
+/** Runs `work` as the database's owner, unless another process is that and gets `isDone` first. */
+async function asOwner({ store }: Monitor, isDone: () => boolean, work: () => Promise<void>): Promise<void> {
+  const owner = new ProcessLock(store.path, 'owner');
+  while (!owner.acquire()) {
+    if (isDone()) return;
+    await setTimeout(POLL_MS);
+  }
+  await work().finally(() => owner.release());
+}
+
+/** Returns when every record stored so far has its verdicts. */
+export function graded(monitor: Monitor): Promise<void> {
+  const { queue, interactions } = monitor.store;
+  const lastId = interactions.lastId();
+  const isDone = (): boolean =>
+    queue.graders().every((grader) => (queue.oldestUnfinished(grader)?.id ?? Infinity) > lastId);
+  return asOwner(monitor, isDone, () => new Grading(monitor).drain());
+}
+
 /**
  * Returns when everything stored so far is graded and watched. A command does that itself, unless another process
  * owns the database: then it waits, and takes over if that one dies.
  */
 export async function settle(monitor: Monitor): Promise<void> {
   const { store } = monitor;
-  const owner = new ProcessLock(store.path, 'owner');
-  const lastId = store.interactions.lastId();
-  const isGraded = (): boolean =>
-    store.queue.graders().every((grader) => (store.queue.oldestUnfinished(grader)?.id ?? Infinity) > lastId);
-
-  let ticket: number | undefined;
-  while (!owner.acquire()) {
-    ticket ??= isGraded() ? store.write(() => store.ledger.raise('ticket_taken')) : undefined;
-    if (ticket !== undefined && (store.ledger.fact('ticket_served') ?? 0) >= ticket) return;
-    await setTimeout(POLL_MS);
-  }
-  try {
-    await new Grading(monitor).drain();
-    await new Watch(monitor).pass(storedWatermark(monitor));
-    await checkAnchors(monitor, false);
-  } finally {
-    owner.release();
-  }
+  await graded(monitor);
+  const ticket = store.writeUnsynced(() => store.ledger.raise('ticket_taken'));
+  await asOwner(
+    monitor,
+    () => (store.ledger.fact('ticket_served') ?? 0) >= ticket,
+    async () => {
+      await new Watch(monitor).pass(storedWatermark(monitor));
+      await checkAnchors(monitor, false);
+    },
+  );
 }

@@ -6,6 +6,7 @@ import { type PassRate, passRateOf } from '../drift/pass-rate.ts';
 import { sum } from '../drift/tally.ts';
 import { instrumentOf, type Monitor } from '../pipeline/monitor.ts';
 import { frozenFor } from '../pipeline/plans.ts';
+import { LONG_SPAN } from '../store/buckets.ts';
 import { graderNamed } from './grader.ts';
 
 export interface SeriesName {
@@ -29,7 +30,6 @@ const DEFAULT_SPAN = 30 * MINUTES_PER_DAY;
 /** A point with fewer votes than this is mostly noise, so thin series get longer steps. */
 const VOTES_A_POINT = 40;
 const FEWEST_POINTS = 8;
-const LONG_BUCKET = 256;
 
 /** By default, the last 30 days that hold data. A range never reaches past the data, so none is mostly empty. */
 export function rangeOrLatest({ store }: Monitor, { from, to }: Partial<Range>, span = DEFAULT_SPAN): Range {
@@ -40,8 +40,8 @@ export function rangeOrLatest({ store }: Monitor, { from, to }: Partial<Range>, 
 
 /** A step that the stored buckets add up to: a power of two, or a multiple of the long bucket. */
 function stepFor(minutes: number): number {
-  return minutes > LONG_BUCKET
-    ? Math.ceil(minutes / LONG_BUCKET) * LONG_BUCKET
+  return minutes > LONG_SPAN
+    ? Math.ceil(minutes / LONG_SPAN) * LONG_SPAN
     : 2 ** Math.ceil(Math.log2(Math.max(1, minutes)));
 }
 

@@ -49,6 +49,13 @@ export class Baselines {
     return row && baselineOf(row);
   }
 
+  /** The active one, and then the newest. */
+  latestIds(limit: number): string[] {
+    return this.db
+      .all<{ id: number }>('SELECT id FROM baselines ORDER BY active DESC, id DESC LIMIT ?', limit)
+      .map(({ id }) => String(id));
+  }
+
   all(): Baseline[] {
     return this.db.all<Row>('SELECT * FROM baselines ORDER BY id DESC').map(baselineOf);
   }

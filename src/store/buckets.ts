@@ -5,7 +5,7 @@ import type { Database } from './database.ts';
 import type { Measure } from './measures.ts';
 
 /** A power of two, since the windows of the drift test start on those. */
-const LONG_SPAN = 256;
+export const LONG_SPAN = 256;
 const ADD = 'ON CONFLICT DO UPDATE SET k = k + excluded.k, n = n + excluded.n';
 /** Weights are fractions, so a vote and its withdrawal may not cancel exactly. */
 const RESIDUE = 1e-9;

@@ -18,6 +18,8 @@ function connect(path: string): Sqlite.Database {
   connection.pragma('journal_mode = WAL');
   connection.pragma('synchronous = FULL');
   connection.pragma('secure_delete = ON');
+  // Otherwise the WAL would stay as large as it ever was.
+  connection.pragma(`journal_size_limit = ${64 * 2 ** 20}`);
   return connection;
 }
 

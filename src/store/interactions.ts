@@ -56,16 +56,12 @@ export class Interactions {
     return this.db.value('SELECT 1 FROM interactions WHERE request_id = ?', requestId) !== undefined;
   }
 
-  insert(
-    interaction: Masked<Interaction>,
-    entry: Omit<Entry, 'id' | 'requestId' | 'conversationId' | 'subjectHash'>,
-    subjectId?: string,
-  ): number {
+  insert(interaction: Masked<Interaction>, entry: Omit<Entry, 'id' | 'requestId' | 'conversationId'>): number {
     const { lastInsertRowid } = this.db.run(
       'INSERT INTO interactions VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?)',
       interaction.request_id,
       interaction.conversation_id,
-      subjectId === undefined ? null : this.subjectHash(subjectId),
+      entry.subjectHash,
       entry.arrivedAt,
       entry.minute,
       entry.cellId,

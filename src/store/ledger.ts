@@ -28,6 +28,8 @@ interface Facts {
   /** The graders and fingerprints of the last `serve` to start. */
   served_graders: string;
   last_received_at: number;
+  /** The newest event whose key has expired. */
+  forgotten_minute: number;
   /** When a record last came through a `forward` process that samples less than we do. */
   low_forwarder_at: number;
   /** Raised by whatever makes the watch's running totals or open alerts out of date. */

@@ -1,6 +1,7 @@
 import type { Cutoff, Range } from '../domain/baseline.ts';
 import type { Outcome } from '../domain/verdict.ts';
 import type { Database } from './database.ts';
+import { IN_LIST } from './id-list.ts';
 
 /** A place in the order of newest first. */
 export interface Position {
@@ -20,7 +21,6 @@ export interface Criteria extends Partial<Range> {
 
 const DRAW_RUN = 2000;
 const STRETCH = 5000;
-const IN_LIST = 'IN (SELECT value FROM json_each(?))';
 
 export class Search {
   constructor(private readonly db: Database) {}

@@ -88,14 +88,11 @@ export class Spans {
     };
   }
 
-  /** The subject's id was hashed on arrival, so the interaction takes the hash from its trace. */
-  passSubject({ traceId, subjectHash }: WaitingTrace): void {
-    if (subjectHash) this.db.run('UPDATE interactions SET subject_hash = ? WHERE request_id = ?', subjectHash, traceId);
-  }
-
-  /** For erasure: the waiting traces of one subject. */
-  ofSubject(subjectHash: string): string[] {
-    return this.db.all<WaitingTrace>(`${TRACE} WHERE subject_hash = ?`, subjectHash).map(({ traceId }) => traceId);
+  /** For erasure: the waiting traces of one subject, or with a span that names one conversation. */
+  waitingOf(kind: 'subject' | 'conversation', id: string): string[] {
+    const sql = kind === 'subject' ? 'traces WHERE subject_hash = ?' : 'spans WHERE instr(body, ?)';
+    const wanted = kind === 'subject' ? id : `"conversationId":${JSON.stringify(id)}`;
+    return this.db.all<{ id: string }>(`SELECT DISTINCT trace_id AS id FROM ${sql}`, wanted).map((row) => row.id);
   }
 
   /** Deletes a trace's waiting spans, at assembly or for erasure, and turns away its later ones. False if none waited. */

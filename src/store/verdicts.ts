@@ -52,13 +52,18 @@ export class Verdicts {
     return this.db.all(sql, instrumentId, from, to);
   }
 
-  /** The votes in a range that were cast by records whose text is kept whatever the verdict. */
-  keptVotes(instrumentId: number, { from, to }: Range): { id: number; requestId: string; outcome: Outcome }[] {
+  /** The votes in a range that were cast by a share of the records whose text is kept whatever the verdict. */
+  keptVotes(
+    instrumentId: number,
+    { from, to }: Range,
+    share: number,
+  ): { id: number; requestId: string; outcome: Outcome }[] {
     return this.db.all(
       `SELECT i.id, i.request_id AS requestId, v.outcome
        FROM interactions i CROSS JOIN verdicts v ON v.interaction_id = i.id AND v.instrument_id = ?
-       WHERE i.minute >= ? AND i.minute < ? AND v.weight > 0 AND i.position < i.base_rate`,
-      ...[instrumentId, from, to],
+       WHERE i.minute >= ? AND i.minute < ? AND v.weight > 0 AND i.position < i.base_rate * ?
+         AND EXISTS (SELECT 1 FROM texts WHERE interaction_id = i.id)`,
+      ...[instrumentId, from, to, share],
     );
   }
 

@@ -1,6 +1,6 @@
 import { existsSync, mkdirSync, statSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
-import { loadConfig } from '../../config/load.ts';
+import { IDLE_JUDGE, loadConfig } from '../../config/load.ts';
 import type { Config } from '../../config/schema.ts';
 import { messageOf, UsageError } from '../../domain/errors.ts';
 import { count } from '../../domain/format.ts';
@@ -28,8 +28,6 @@ interface GateOptions extends Options, CandidateOptions {
 
 const JSON_REPORT = 'report.json';
 const UNUSED = { auth: null, http: null, kafka: null };
-/** Judge graders are valid only beside a judge section, even where none of them is run. */
-const IDLE_JUDGE = { base_url: 'http://judge.invalid', model: 'none' };
 
 function configFor({ config: path, tier }: GateOptions): Config {
   const config = loadConfig(path, process.env, { ...UNUSED, judge: IDLE_JUDGE });

@@ -1,0 +1,116 @@
+import { type Baseline, includedRanges, owns } from '../domain/baseline.ts';
+import { DAY, MINUTES_PER_DAY, minuteOf } from '../domain/time.ts';
+import { LONG_SPAN } from '../store/buckets.ts';
+import type { Aged } from '../store/expiry.ts';
+import { breathing } from './breath.ts';
+import type { Monitor } from './monitor.ts';
+
+/** A key outlives its text, or a redelivery of an old record would be graded, and would vote, a second time. */
+const KEY_TIME = 90 * DAY;
+/** The active baseline owns its records, and so do the latest others, which are the likely ones to go back to. */
+const OWNING_BASELINES = 3;
+/** Past this share of `max_size`, the oldest goes before its time. */
+const TRIM_AT = 0.8;
+/** Past this share nothing is admitted, so that grading and clean-up can still write. */
+export const FULL_AT = 0.9;
+const BATCH = 200;
+
+/** The retention loop. Each step is one short transaction. */
+export class Retention {
+  /** The ids up to which all that may go has gone, for one set of owning baselines. */
+  private cursors = { owners: '', text: 0, key: 0 };
+  private owners: Baseline[] = [];
+
+  constructor(private readonly monitor: Monitor) {}
+
+  /** The run-once form: deletes until nothing is past its time and the database is within its size. */
+  async pass(stop?: AbortSignal): Promise<void> {
+    const { store, config, clock } = this.monitor;
+    const { text, max_size } = config.retention;
+    const isLarge = (): boolean => store.file.used() > TRIM_AT * max_size;
+    const steps = [
+      () => this.expireText(clock() - text),
+      () => this.expireKeys(clock() - Math.max(KEY_TIME, text)),
+      () => isLarge() && (this.expireCounts() || this.expireText(Infinity) || this.expireKeys(Infinity)),
+      () => this.expireCounts(),
+    ];
+    const breathe = breathing();
+    for (const step of steps) {
+      while (!stop?.aborted && this.inTransaction(step)) await breathe();
+    }
+    store.writeUnsynced(() => store.expiry.dropCopiesBefore(clock() - text));
+    while (!stop?.aborted && store.file.shrink(BATCH)) await breathe();
+  }
+
+  private inTransaction(step: () => boolean): boolean {
+    const { store } = this.monitor;
+    try {
+      return store.writeUnsynced(() => {
+        // Another process may approve a baseline between any two steps.
+        const owners = store.baselines.latestIds(OWNING_BASELINES);
+        if (owners.join() !== this.cursors.owners) {
+          this.cursors = { owners: owners.join(), text: 0, key: 0 };
+          this.owners = owners.flatMap((id) => store.baselines.byId(id) ?? []);
+        }
+        return step();
+      });
+    } catch (error) {
+      this.cursors = { ...this.cursors, text: 0, key: 0 };
+      throw error;
+    }
+  }
+
+  /** The leading records that arrived before a time. To make room, none is taken that still awaits a verdict. */
+  private due(records: Aged[], before: number, sparePending: boolean): Aged[] {
+    const end = records.findIndex(
+      ({ arrivedAt, unfinished }) => arrivedAt >= before || (sparePending && unfinished > 0),
+    );
+    return end < 0 ? records : records.slice(0, end);
+  }
+
+  private isFree(record: Aged): boolean {
+    return !this.owners.some((baseline) => owns(baseline, record));
+  }
+
+  private expireText(before: number): boolean {
+    const { expiry } = this.monitor.store;
+    const due = this.due(expiry.withText(this.cursors.text, BATCH), before, before === Infinity);
+    if (due.length > 0) expiry.dropTexts(due.filter((record) => this.isFree(record)).map(({ id }) => id));
+    this.cursors.text = due.at(-1)?.id ?? this.cursors.text;
+    return due.length > 0;
+  }
+
+  private expireKeys(before: number): boolean {
+    const { expiry, ledger } = this.monitor.store;
+    const due = this.due(expiry.keys(this.cursors.key, BATCH), before, true);
+    // A person's label is worth more than the few bytes of the verdict that it is compared with.
+    const gone = due.filter((record) => this.isFree(record) && !record.labelled);
+    if (gone.length > 0) {
+      expiry.dropRecords(gone.map(({ id }) => id));
+      // One record dated years ahead must not make every later one too old.
+      const newest = gone.map(({ minute, arrivedAt }) => Math.min(minute, minuteOf(arrivedAt)));
+      ledger.setFact('forgotten_minute', Math.max(ledger.fact('forgotten_minute') ?? 0, ...newest));
+    }
+    this.cursors.key = due.at(-1)?.id ?? this.cursors.key;
+    return due.length > 0;
+  }
+
+  /** Counts go only after their records have, and by event time: a replay of last year's traffic keeps its own. */
+  private expireCounts(): boolean {
+    const { store, clock } = this.monitor;
+    const forgotten = store.ledger.fact('forgotten_minute') ?? 0;
+    const newest = Math.min(store.interactions.extent()?.to ?? 0, minuteOf(clock()));
+    const onsets = store.alerts.open().map(({ onset }) => onset);
+    const minutesBefore = Math.min(forgotten, newest - 2 * MINUTES_PER_DAY);
+    const allBefore = Math.min(forgotten, newest - minuteOf(KEY_TIME), ...onsets);
+    const unowned = (to: number) => includedRanges({ from: 0, to, excluded: this.owners });
+
+    store.expiry.dropHourlyCounts(allBefore, minuteOf(clock() - 7 * DAY));
+    const dropped = [
+      store.expiry.dropVoters(minutesBefore, BATCH),
+      ...unowned(minutesBefore).map((range) => store.expiry.dropBuckets(1, range, BATCH)),
+      ...unowned(allBefore).map((range) => store.expiry.dropBuckets(LONG_SPAN, range, BATCH)),
+    ];
+    return dropped.some((rows) => rows > 0);
+  }
+}

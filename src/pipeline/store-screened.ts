@@ -1,0 +1,142 @@
+import type { Config } from '../config/schema.ts';
+import type { Receipt } from '../domain/delivery.ts';
+import type { Interaction } from '../domain/interaction.ts';
+import { type Labels, TURN_BAND, turnBand, versionKey } from '../domain/labels.ts';
+import { MINUTE, minuteOf } from '../domain/time.ts';
+import { ungraded } from '../domain/verdict.ts';
+import type { Stored } from '../store/interactions.ts';
+import { LIVE } from '../store/spans.ts';
+import type { Store } from '../store/store.ts';
+import { BallotBox } from './ballot-box.ts';
+import { holdSpans, type ScreenedSpans } from './hold-spans.ts';
+import type { Monitor } from './monitor.ts';
+import type { Sampled, Screened } from './screen.ts';
+
+/** A live record may be this far ahead of our clock before its own is taken to be wrong. */
+export const CLOCK_SKEW = 2 * MINUTE;
+
+const TOO_OLD = {
+  code: 'too_old',
+  error:
+    'the record is older than some whose keys have expired, so it may have been counted before; use a new database for old traffic',
+};
+
+export function watchedLabels({ slices, versions, turn }: Interaction, config: Config): Labels {
+  const labels: Record<string, string> = {};
+  for (const key of config.slices) if (Object.hasOwn(slices, key)) labels[key] = String(slices[key]);
+  if (turn !== undefined && config.unit === 'turn') labels[TURN_BAND] = turnBand(turn);
+  for (const key of config.versions) if (Object.hasOwn(versions, key)) labels[versionKey(key)] = String(versions[key]);
+  return labels;
+}
+
+/** A record that cannot be graded gets its errors at once, and no grader ever sees it. */
+function giveErrors(monitor: Monitor, box: BallotBox, id: number, takers: string[], damage: string): void {
+  const entry = monitor.store.interactions.byId(id) as Stored;
+  for (const grader of monitor.graders.filter(({ name }) => takers.includes(name)))
+    box.cast(entry, monitor.examiner.verdictOf(grader, ungraded(damage)), true);
+  monitor.store.ledger.add('pending', -1);
+  monitor.store.ledger.add('graded', 1);
+}
+
+function count({ store: { ledger }, clock }: Monitor, receipts: Receipt[]): void {
+  const destinations = {
+    invalid: ({ rejected }: Receipt) => rejected.length,
+    sampled_out: ({ sampled_out }: Receipt) => sampled_out,
+    duplicate: ({ duplicate }: Receipt) => duplicate,
+    pending: ({ stored }: Receipt) => stored,
+  };
+  for (const [name, countOf] of Object.entries(destinations)) {
+    const count = receipts.reduce((sum, receipt) => sum + countOf(receipt), 0);
+    ledger.add(name as keyof typeof destinations, count);
+    ledger.add('received', count);
+  }
+  for (const { rejected } of receipts) {
+    for (const { code } of rejected) ledger.add('invalid_by_cause', 1, code);
+    ledger.noteRejections(rejected, clock());
+  }
+}
+
+/** One transaction's worth of storing. */
+class Intake {
+  readonly minutes: number[] = [];
+  readonly box: BallotBox;
+  private readonly file: ReturnType<Store['cells']['filer']>;
+  private readonly now: number;
+  private readonly forgotten: number;
+
+  constructor(
+    private readonly monitor: Monitor,
+    private readonly isLive: boolean,
+  ) {
+    this.box = new BallotBox(monitor);
+    this.file = monitor.store.cells.filer(monitor.config.limits);
+    this.now = monitor.clock();
+    this.forgotten = monitor.store.ledger.fact('forgotten_minute') ?? -Infinity;
+  }
+
+  take(sampled: Sampled): 'stored' | 'duplicate' | 'too_old' {
+    const { monitor, now, isLive } = this;
+    const { store, config } = monitor;
+    const { interaction, time, subjectId, position, graders, damage } = sampled;
+    const { request_id: requestId, conversation_id: conversationId = null } = interaction;
+    if (store.interactions.has(requestId)) return 'duplicate';
+    const subjectHash =
+      subjectId === undefined ? (sampled.subjectHash ?? null) : store.interactions.subjectHash(subjectId);
+    if (store.erasure.isBuried({ requestId, conversationId, subjectHash }, time)) return 'duplicate';
+    const isAhead = isLive && time > now + CLOCK_SKEW;
+    const minute = minuteOf(isAhead ? now : time);
+    if (minute <= this.forgotten) return 'too_old';
+
+    const cellId = this.file(watchedLabels(interaction, config), Math.floor(minute / 60));
+    // At a rate of 0 a damaged record is outside the kept sample, so no baseline owns it and no regrading can pass it.
+    const [baseRate, unfinished] = damage ? [0, 0] : [sampled.baseRate, graders.length];
+    const id = store.interactions.insert(interaction, {
+      subjectHash,
+      arrivedAt: now,
+      minute,
+      cellId,
+      position,
+      baseRate,
+      unfinished,
+    });
+    if (damage) giveErrors(monitor, this.box, id, graders, damage);
+    else for (const grader of graders) store.queue.add(grader, id);
+
+    store.versions.count(store.cells.labels(cellId), minute);
+    for (const [kind, values] of Object.entries(sampled.found)) store.ledger.add('masked', values, kind);
+    store.ledger.add('future_timestamps', Number(isAhead));
+    store.ledger.add('unlinked', Number(conversationId === null));
+    if (isLive && !damage && graders.some((name) => config.graders[name]?.type === 'judge'))
+      store.judgeLog.use(now, { arrived: 1 });
+    this.minutes.push(minute);
+    return 'stored';
+  }
+}
+
+/** Stores screened batches with their jobs and counts, in the caller's transaction. */
+export function storeScreened(
+  monitor: Monitor,
+  batches: (Screened & { spans?: ScreenedSpans })[],
+  reader: string,
+): { receipts: Receipt[]; minutes: number[] } {
+  const intake = new Intake(monitor, reader === LIVE);
+  const receipts = batches.map(({ sampled, sampledOut, rejected, lowForwarder, spans }): Receipt => {
+    if (lowForwarder !== undefined) monitor.store.ledger.setFact('low_forwarder_at', monitor.clock());
+    const traces = spans && holdSpans(monitor, spans, reader);
+    const receipt = {
+      stored: 0,
+      sampled_out: sampledOut + (traces?.sampled_out ?? 0),
+      duplicate: traces?.duplicate ?? 0,
+      rejected: rejected.concat(traces?.rejected ?? []),
+    };
+    for (const each of sampled) {
+      const fate = intake.take(each);
+      if (fate === 'too_old') receipt.rejected.push({ index: each.index, place: each.place, ...TOO_OLD });
+      else receipt[fate]++;
+    }
+    return receipt;
+  });
+  intake.box.close();
+  count(monitor, receipts);
+  return { receipts, minutes: intake.minutes };
+}
