@@ -1,32 +1,14 @@
-import { once } from 'node:events';
-import { createServer } from 'node:http';
-import { json } from 'node:stream/consumers';
-import { expect, onTestFinished, test } from 'vitest';
+import { expect, test } from 'vitest';
 import { cli, serve } from '../support/cli.ts';
 import { startJudgeServer } from '../support/judge-server.ts';
 import { writeConfig } from '../support/monitor.ts';
 import { startAlertmanager, startKafka, startPrometheus } from './support/index.ts';
+import { started, startWebhook } from './support/servers.ts';
 
 const PATIENCE = { timeout: 60_000, interval: 200 };
 const HOUR = 3_600_000;
 const INTENTS = ['refund', 'balance'];
 const EMAIL = 'anna.k@example.com';
-
-async function started(starting) {
-  const server = await starting;
-  onTestFinished(() => (server.stop ? server.stop() : server.close()));
-  return server;
-}
-
-async function startWebhook() {
-  const alerts = [];
-  const server = createServer(async (request, response) => {
-    alerts.push(...(await json(request)).alerts);
-    response.end();
-  });
-  await once(server.listen(0, '127.0.0.1'), 'listening');
-  return { alerts, url: `http://127.0.0.1:${server.address().port}`, stop: () => void server.close() };
-}
 
 /** One-turn synthetic conversations, five an hour, in both intents by turns. */
 const conversations = (from, count, reply) =>

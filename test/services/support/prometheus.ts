@@ -41,16 +41,17 @@ async function startServer(program: string, config: object, flags: (folder: stri
 /** Scrapes and evaluates every second, under the job `shadoweval`. `target` and `alertmanager` are URLs. */
 export async function startPrometheus(options: {
   target: string;
+  labels?: Record<string, string>;
   ruleFiles?: string[];
   alertmanager?: string;
 }): Promise<Prometheus> {
-  const at = (url: string) => ({ static_configs: [{ targets: [new URL(url).host] }] });
+  const at = (url: string, labels = {}) => ({ static_configs: [{ targets: [new URL(url).host], labels }] });
   const server = await startServer(
     'prometheus',
     {
       global: { scrape_interval: '1s', evaluation_interval: '1s' },
       rule_files: (options.ruleFiles ?? []).map((file) => resolve(file)),
-      scrape_configs: [{ job_name: 'shadoweval', ...at(options.target) }],
+      scrape_configs: [{ job_name: 'shadoweval', ...at(options.target, options.labels) }],
       alerting: { alertmanagers: options.alertmanager ? [at(options.alertmanager)] : [] },
     },
     (folder) => [`--storage.tsdb.path=${folder}/data`, '--rules.alert.resend-delay=1s'],
@@ -65,14 +66,18 @@ export async function startPrometheus(options: {
   };
 }
 
-/** Posts every alert to `webhook` on its own, at once. */
-export function startAlertmanager(options: { webhook: string }): Promise<Server> {
-  return startServer(
-    'prometheus-alertmanager',
-    {
-      route: { receiver: 'webhook', group_by: ['...'], group_wait: '0s', group_interval: '1s' },
-      receivers: [{ name: 'webhook', webhook_configs: [{ url: options.webhook }] }],
-    },
-    (folder) => [`--storage.path=${folder}/data`, '--cluster.listen-address='],
-  );
+/** Posts to `webhook` through the routes of `config`. Without one, every alert goes on its own and at once. */
+export function startAlertmanager(options: {
+  webhook: string;
+  config?: { route: object; receivers: { name: string }[] };
+}): Promise<Server> {
+  const config = options.config ?? {
+    route: { receiver: 'webhook', group_by: ['...'], group_wait: '0s', group_interval: '1s' },
+    receivers: [{ name: 'webhook' }],
+  };
+  const receivers = config.receivers.map(({ name }) => ({ name, webhook_configs: [{ url: options.webhook }] }));
+  return startServer('prometheus-alertmanager', { ...config, receivers }, (folder) => [
+    `--storage.path=${folder}/data`,
+    '--cluster.listen-address=',
+  ]);
 }
