@@ -61,7 +61,15 @@ tests:
       - eval_time: 1m
         alertname: ShadowevalDrift
         exp_alerts:
-          - exp_labels: { severity: critical, service: bank, console: "https://eval.example", grader: latency, slice: "q=я & #1", percentile: p95 }
+          - exp_labels:
+              {
+                severity: critical,
+                service: bank,
+                console: "https://eval.example",
+                grader: latency,
+                slice: "q=я & #1",
+                percentile: p95,
+              }
             exp_annotations:
               summary: The agent is worse than its approved baseline.
               description: >-
