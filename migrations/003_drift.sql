@@ -1,12 +1,9 @@
--- Which turn votes for a conversation on one of its days.
+-- Which turn votes for a conversation on one of its days: a JSON list of [instrument, interaction, position, turns].
 CREATE TABLE voters (
   day             INTEGER NOT NULL,
   conversation_id TEXT NOT NULL,
-  instrument_id   INTEGER NOT NULL,
-  interaction_id  INTEGER NOT NULL,
-  position        REAL NOT NULL,
-  turns           INTEGER NOT NULL,
-  PRIMARY KEY (day, conversation_id, instrument_id)
+  seats           TEXT NOT NULL,
+  PRIMARY KEY (day, conversation_id)
 ) STRICT, WITHOUT ROWID;
 
 -- What counts as a loss: a failure (quantile ''), or a number past a threshold of the active baseline.

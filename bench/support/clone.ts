@@ -53,13 +53,14 @@ export function repeatPeriod(path: string, minutes: number, times: number): void
     first_minute: later('first_minute'),
     hour: `hour + :period * ${minutes / 60}`,
     'voters.day': `voting_day(${renamed('conversation_id')},
-      ${later('(SELECT minute FROM interactions WHERE id = interaction_id)')})`,
+      ${later("(SELECT minute FROM interactions WHERE id = seats ->> '$[0][1]')")})`,
+    'voters.seats': `(SELECT json_group_array(json_set(value, '$[1]', (value ->> 1) + :period * ${records})) FROM json_each(seats))`,
     'texts.body': `json_set(body,
       '$.request_id', ${renamed(`(body ->> 'request_id')`)}, '$.conversation_id', ${renamed(`(body ->> 'conversation_id')`)},
       '$.timestamp', strftime('%Y-%m-%dT%H:%M:%fZ', body ->> 'timestamp', (:period * ${(minutes * MINUTE) / 1000}) || ' seconds'))`,
   };
   const perRecord = names(`SELECT name FROM sqlite_schema WHERE type = 'table'`).filter((table) =>
-    columnsOf(table).includes('interaction_id'),
+    columnsOf(table).some((column) => ['interaction_id', 'seats'].includes(column)),
   );
 
   db.transaction(() => {

@@ -3,6 +3,8 @@ import { isoOfMinute } from '../domain/time.ts';
 import type { Monitor } from '../pipeline/monitor.ts';
 import type { Span } from './freeze.ts';
 
+const NAMED = 8;
+
 /** Why a span should not become the baseline, each with its remedy. A person may overrule these. */
 export function obstaclesTo({ store }: Monitor, span: Span): string[] {
   const ranges = includedRanges(span);
@@ -22,7 +24,10 @@ export function obstaclesTo({ store }: Monitor, span: Span): string[] {
     return ranges.some(({ from, to }) => incident.from < to && from < incident.to) ? [{ id, grader, ...incident }] : [];
   });
   if (overlapping.length > 0) {
-    const names = `${overlapping.length > 1 ? 'alerts' : 'alert'} ${overlapping.map(({ id }) => id).join(', ')}`;
+    const names = `${overlapping.length > 1 ? 'alerts' : 'alert'} ${overlapping
+      .slice(-NAMED)
+      .map(({ id }) => id)
+      .join(', ')}${overlapping.length > NAMED ? ' and others' : ''}`;
     const graders = [...new Set(overlapping.map(({ grader }) => grader))].join(', ');
     const incidents = includedRanges({ ...span, excluded: includedRanges({ ...span, excluded: overlapping }) });
     const options = incidents.map(({ from, to }) => `--exclude ${isoOfMinute(from)}..${isoOfMinute(to)}`).join(' ');

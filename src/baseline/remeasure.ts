@@ -59,7 +59,7 @@ export async function remeasure(monitor: Monitor, backlog: Backlog, onProgress?:
       for (const { entry, verdicts, ruling } of results) {
         noteJudgeCalls(monitor, ruling?.calls, entry.minute);
         if (!store.interactions.has(entry.requestId)) continue;
-        for (const verdict of verdicts) box.cast(entry, verdict, false);
+        for (const verdict of verdicts) box.cast(entry, verdict, 'remeasured');
       }
       box.close();
     });

@@ -22,6 +22,13 @@ export function go(address: string): void {
   location.hash = address;
 }
 
+/** Goes where a slow act leads, unless the person has gone elsewhere meanwhile. */
+export async function goAfter(act: Promise<string>): Promise<void> {
+  const from = location.hash;
+  const address = await act;
+  if (location.hash === from) go(address);
+}
+
 /** Changes the view without a new entry in the history. */
 export function redirect(address: string): void {
   history.replaceState(null, '', address);

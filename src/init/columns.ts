@@ -35,7 +35,10 @@ export function isWritable(key: string): boolean {
 }
 
 export function snakeCase(key: string): string {
-  const words = key.replace(/(\p{Ll})(\p{Lu})/gu, '$1 $2').toLowerCase();
+  const words = key
+    .replace(/^[№#]/, 'номер ')
+    .replace(/(\p{Ll})(\p{Lu})/gu, '$1 $2')
+    .toLowerCase();
   return (words.replaceAll('ё', 'е').match(/[\p{L}\p{N}]+/gu) ?? []).join('_');
 }
 

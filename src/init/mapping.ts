@@ -65,6 +65,9 @@ export function proposeMapping({ name, records }: Pick<Sample, 'name' | 'records
     [conversation, turn, ...labels, ...(time?.columns ?? [])].filter((column) => column !== undefined),
     new Set(records.map(canonical)).size,
   );
+  // A date alone, or a time of day alone, may tell this sample's records apart, but never the next file's.
+  if (time?.columns.some((column) => id.includes(column)))
+    id.push(...time.columns.filter((column) => !id.includes(column)));
   if (id.length === 0) {
     throw new UsageError(
       `${name}: no field, nor any few together, tells one record from another. Add a request_id to each record.`,

@@ -1,5 +1,5 @@
 import { type Field, fitsKind, HANDLE, PersonalKeys } from './keys.ts';
-import { type KnownValues, NAME_WORD } from './known-values.ts';
+import { KnownValues, NAME_WORD } from './known-values.ts';
 import { mentionsIn } from './mentions.ts';
 import { compilePattern, type Pattern, type Range } from './pattern.ts';
 import { placeholdersIn } from './placeholders.ts';
@@ -11,16 +11,27 @@ import { identityOf, plain } from './spelling.ts';
 /** Text that still yields new values after this many searches is masked whole, which keeps the time linear. */
 const MOST_SEARCHES = 8;
 
+const SHORT_TEXT = 48;
+const REMEMBERED_CHARACTERS = 500_000;
+
+const NOTHING_KNOWN = new KnownValues();
+
 export interface Place {
   field: Field;
   /** A key, a tool's name or a label, as opposed to prose. */
   identifier?: boolean;
+  /** A long text that comes with every record, such as the system prompt. */
+  repeats?: boolean;
+  /** By `isBare`: only a value known from elsewhere in the record can be in it. */
+  bare?: boolean;
 }
 
 /** Finds personal values in plain text, by every rule. */
 export class Finder {
   readonly keys: PersonalKeys;
   readonly #patterns: [kind: string, pattern: Pattern][];
+  readonly #bare = new Map<string, boolean>();
+  #remembered = 0;
   readonly #allow: readonly string[];
   readonly #allowedByKind = new Map<string, Set<string>>();
 
@@ -28,6 +39,29 @@ export class Finder {
     this.keys = new PersonalKeys(keys);
     this.#patterns = Object.entries(patterns).map(([name, source]) => [name.toLowerCase(), compilePattern(source)]);
     this.#allow = allow;
+  }
+
+  /**
+   * Whether a text holds nothing by itself. Keys, labels and the system prompt are the same in record after record,
+   * so the answer is remembered. For any other text it is not worth finding out, and is false.
+   */
+  isBare(text: string, { field, repeats }: Place): boolean {
+    // The words of a key can make a number a phone, so a text with digits is bare only where it stands under none.
+    if (field.kind || (text.length > SHORT_TEXT && !repeats) || (field.key !== '' && /[\d\uff10-\uff19]/.test(text)))
+      return false;
+    let bare = this.#bare.get(text);
+    if (bare === undefined) {
+      const mentions = mentionsIn(text, true, this.keys).length + placeholdersIn(text).length;
+      bare = mentions === 0 && this.#findOnce(text, { field }, NOTHING_KNOWN).length === 0;
+      this.#remembered += text.length + SHORT_TEXT;
+      if (this.#remembered > REMEMBERED_CHARACTERS) {
+        this.#bare.clear();
+        this.#remembered = 0;
+      }
+      // A copy, since a slice would keep the whole record that it was cut from in memory.
+      this.#bare.set(structuredClone(text), bare);
+    }
+    return bare;
   }
 
   /** Adds to `known` the values that stand under a personal key: the text's own, or one written in it. */
@@ -46,6 +80,7 @@ export class Finder {
    */
   find(text: string, place: Place, known: KnownValues): Span[] {
     const found: Span[] = [];
+    if (place.bare && (known.isEmpty || known.find(plain(text), place.identifier ?? false).length === 0)) return found;
     const search = (range: Range, round: number): void => {
       const spans = this.#findOnce(text.slice(range.start, range.end), place, known);
       if (!spans[0]) return;

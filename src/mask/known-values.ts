@@ -43,6 +43,10 @@ export class KnownValues {
   readonly #numbers = new Map<string, Known>();
   readonly #added = new Set<string>();
 
+  get isEmpty(): boolean {
+    return !this.#outlines && this.#numbers.size === 0;
+  }
+
   add(kind: string, value: string): void {
     // An address is found by its shape; looking for its words would only join neighbours.
     if (kind === 'email' || this.#added.has(`${kind} ${value}`)) return;
@@ -73,7 +77,7 @@ export class KnownValues {
    * called Claude must not rename the model.
    */
   find(text: string, identifier: boolean): Span[] {
-    if (!this.#outlines && this.#numbers.size === 0) return [];
+    if (this.isEmpty) return [];
     const folded = fold(text);
     const found: Found[] = [];
     for (let start = wordStart(folded, 0); start < folded.length; ) {

@@ -14,8 +14,11 @@ export { placeholdersIn } from './placeholders.ts';
 const RULES_VERSION = 1;
 
 export interface Masker {
-  /** `found` counts, by kind, the distinct values that the producer failed to mask. */
-  interaction(raw: Interaction): { masked: Masked<Interaction>; found: Record<string, number> };
+  /** `found` counts, by kind, the distinct values that the producer failed to mask. `source` is the record as sent. */
+  interaction(
+    raw: Interaction,
+    source?: Record<string, unknown>,
+  ): { masked: Masked<Interaction>; found: Record<string, number> };
   text(text: string): Masked<string>;
   /** Any plain data. Keys that are undefined are dropped. */
   json<T>(value: T): Masked<T>;
@@ -28,8 +31,9 @@ export interface Masker {
 export function createMasker(settings: MaskSettings): Masker {
   const finder = new Finder(settings);
   return {
-    interaction(raw) {
+    interaction(raw, source = {}) {
       const masking = new Masking(finder);
+      masking.learnFrom(source);
       const masked = readInteraction(masking, raw)() as Masked<Interaction>;
       return { masked, found: Object.fromEntries(masking.found) };
     },
@@ -74,7 +78,7 @@ function readInteraction(masking: Masking, raw: Interaction): Later<Interaction>
     conversation_id: kept(raw.conversation_id),
     trace_id: kept(raw.trace_id),
     turn: kept(raw.turn),
-    system: masking.value(raw.system),
+    system: masking.standing(raw.system),
     earlier_turns: list(raw.earlier_turns, (turn) => whole<Turn>(turnParts(masking, turn))),
     ...turnParts(masking, raw),
     context: list(raw.context, ({ id, text }) =>

@@ -1,4 +1,4 @@
-import { type Json, structureOf } from '../domain/json.ts';
+import { isObject, type Json, structureOf } from '../domain/json.ts';
 import type { Finder, Place } from './finder.ts';
 import { type Leaf, leavesOf } from './json-text.ts';
 import { type Field, NO_FIELD } from './keys.ts';
@@ -9,6 +9,8 @@ import { identityOf } from './spelling.ts';
 
 /** JSON in a string in JSON in a string… Deeper than this, it is masked as plain text. */
 const DEEPEST_STRING = 8;
+const DEEPEST_FIELD = 3;
+const LONGEST_FIELD = 200;
 const LONG_INTEGER = /^\d{7,20}(?:\.0)?$/;
 const PROSE: Place = { field: NO_FIELD };
 const IDENTIFIER: Place = { field: NO_FIELD, identifier: true };
@@ -26,13 +28,14 @@ export class Masking {
   /** How many distinct values of each kind were masked. */
   readonly found = new Map<string, number>();
   readonly #finder: Finder;
-  readonly #known = new KnownValues();
+  readonly #known: KnownValues;
   readonly #numbering = new Numbering();
   readonly #counted = new Set<string>();
   /** The same few keys and values fill most of a tool's result, so each is searched once. */
   readonly #texts = new Map<string, Place & { fromTool: boolean; write: Write }>();
 
-  constructor(finder: Finder) {
+  constructor(finder: Finder, known = new KnownValues()) {
+    this.#known = known;
     this.#finder = finder;
   }
 
@@ -50,11 +53,31 @@ export class Masking {
     };
   }
 
+  /** A record's other fields are not kept, but one such as `customer_name` says what to hide in those that are. */
+  learnFrom(source: Record<string, unknown>, parent = NO_FIELD, depth = 0): void {
+    for (const key in source) {
+      const value = source[key];
+      const field = this.#finder.keys.field(key, parent);
+      if (isObject(value) && depth < DEEPEST_FIELD) this.learnFrom(value, field, depth + 1);
+      else if (field.kind && typeof value === 'string' && value.length <= LONGEST_FIELD)
+        this.#finder.learn(value, field, false, this.#known);
+    }
+  }
+
+  /** A text that most records share. */
+  standing(text: string | undefined): Later<string | undefined> {
+    const write = text === undefined ? undefined : this.#readString(text, { ...PROSE, repeats: true }, false, 0);
+    return () => write?.(this.#numbering);
+  }
+
   /** A name that records are grouped by. It is numbered on its own, so it comes out the same in every record. */
   label(text: string, key?: string): Later<string> {
     const field = key === undefined ? NO_FIELD : this.#finder.keys.field(key, NO_FIELD);
-    const write = this.#readString(text, { field, identifier: true }, false, 0);
+    const place = { field, identifier: true };
+    const write = this.#readString(text, place, false, 0);
+    const bare = this.#finder.isBare(text, place) && structureOf(text) === text;
     return () => {
+      if (bare && this.#known.isEmpty) return text;
       const numbering = new Numbering();
       numbering.reserve(text);
       return write(numbering);
@@ -67,11 +90,22 @@ export class Masking {
   }
 
   #readText(text: string, place: Place, fromTool: boolean): Write {
+    const bare = this.#finder.isBare(text, place);
+    // Nothing is known of the record until all of it has been read, so that is asked only when the text is written.
+    if (bare)
+      return (numbering) =>
+        this.#known.isEmpty ? text : this.#searched(text, { ...place, bare }, fromTool)(numbering);
+    return this.#searched(text, place, fromTool);
+  }
+
+  #searched(text: string, place: Place, fromTool: boolean): Write {
     const { field, identifier } = place;
     const seen = this.#texts.get(text);
     if (seen?.field === field && seen.identifier === identifier && seen.fromTool === fromTool) return seen.write;
-    this.#numbering.reserve(text);
-    this.#finder.learn(text, field, fromTool, this.#known);
+    if (!place.bare) {
+      this.#numbering.reserve(text);
+      this.#finder.learn(text, field, fromTool, this.#known);
+    }
     let spans: Span[] | undefined;
     const write: Write = (numbering) => {
       spans ??= this.#finder.find(text, place, this.#known);

@@ -65,21 +65,22 @@ const SHORT_CODE: Rule = {
 };
 
 /** Each group runs only on text that passes its cheap test. On a tie, the earlier rule names the kind. */
-const GROUPS: { hint: RegExp; rules: Rule[] }[] = [
+const GROUPS: { hint: RegExp; rules: Rule[]; hasDigits?: true }[] = [
   { hint: /@|%40/, rules: [EMAIL] },
   {
     hint: /[-_][\w-]{16}|AIza|AQVN|A[KS]IA|eyJ|:AA|---B/,
     rules: [API_KEY],
   },
   { hint: /bearer|basic [\w+/]{12}|i[ _-]?key|secret|token|passw|парол|:\/\//i, rules: [CREDENTIAL] },
-  { hint: /(?:cv[vc]|pin|otp|пин|code|код)\D{0,20}\d{3}/i, rules: [SHORT_CODE] },
-  { hint: /\b[a-z]{2}\d\d[ -]?[a-z\d]{4}/i, rules: [IBAN] },
-  { hint: /\d\.\d{1,3}\.\d{1,3}\.\d/, rules: [IPV4] },
+  { hint: /(?:cv[vc]|pin|otp|пин|code|код)\D{0,20}\d{3}/i, rules: [SHORT_CODE], hasDigits: true },
+  { hint: /\b[a-z]{2}\d\d[ -]?[a-z\d]{4}/i, rules: [IBAN], hasDigits: true },
+  { hint: /\d\.\d{1,3}\.\d{1,3}\.\d/, rules: [IPV4], hasDigits: true },
   { hint: /::|:[\da-f]{1,4}:[\da-f]{1,4}:/i, rules: [IPV6] },
   // Seven digits close together, other than an ISO date. A passport's last six may stand apart.
   {
     hint: /\d{6}|\d{3} \d{3}|(?<!\d)(?!\d{4}-\d\d-\d\d(?![ .-]?\d))\d(?:[ ().-]{0,3}\d){6}/,
     rules: [CARD, ...DOCUMENTS, ...PHONES],
+    hasDigits: true,
   },
 ];
 
@@ -92,8 +93,9 @@ const ANY_HINT = new RegExp(GROUPS.map(({ hint }) => hint.source).join('|'), 'i'
 export function findShapes(text: string, key: string): Span[] {
   const spans: Span[] = [];
   if (text.length < SHORTEST_VALUE || (text.length < SHORT_TEXT && !ANY_HINT.test(text))) return spans;
-  for (const { hint, rules } of GROUPS) {
-    if (hint.test(text)) for (const rule of rules) apply(rule, text, key, spans);
+  const noDigit = !/\d/.test(text);
+  for (const { hint, rules, hasDigits } of GROUPS) {
+    if (!(hasDigits && noDigit) && hint.test(text)) for (const rule of rules) apply(rule, text, key, spans);
   }
   return spans;
 }

@@ -4,7 +4,6 @@ import type { Labels } from '../domain/labels.ts';
 import type { Masked } from '../domain/masked.ts';
 import type { Fragment, Move } from '../domain/trace.ts';
 import { Finder, type Place } from './finder.ts';
-import type { Field } from './keys.ts';
 import { KnownValues } from './known-values.ts';
 import { type Later, Masking } from './masking.ts';
 import { Numbering, placeholdersIn } from './placeholders.ts';
@@ -35,14 +34,10 @@ class ListedValues extends KnownValues {
 
 /** Gives each value a kind of its own, its token, which `Masking` then writes as `[V3FA91C_1]`. */
 class TokenFinder extends Finder {
-  trace = { key: '', known: new ListedValues(), tokens: {} as Record<string, string> };
+  trace = { key: '', tokens: {} as Record<string, string> };
 
-  override learn(text: string, field: Field, fromTool: boolean): void {
-    super.learn(text, field, fromTool, this.trace.known);
-  }
-
-  override find(text: string, place: Place): Span[] {
-    const { key, known, tokens } = this.trace;
+  override find(text: string, place: Place, known: KnownValues): Span[] {
+    const { key, tokens } = this.trace;
     return super.find(text, place, known).map(({ kind, spelling, start, end }) => {
       const identity = identityOf(kind, spelling ?? text.slice(start, end));
       const token = `v${createHmac('sha256', key).update(`${kind} ${identity}`).digest('hex').slice(0, TOKEN_DIGITS)}`;
@@ -70,9 +65,9 @@ export class TraceMasker {
 
   mask(traceId: string, fragments: readonly Fragment[]): Masked<Fragment>[] {
     const known = new ListedValues(this.#learnt.get(traceId));
-    const trace = { key: `${this.secret} ${traceId}`, known, tokens: {} };
+    const trace = { key: `${this.secret} ${traceId}`, tokens: {} };
     this.#finder.trace = trace;
-    const masking = new Masking(this.#finder);
+    const masking = new Masking(this.#finder, known);
     const masked = fragments.map((fragment) => readFragment(masking, fragment)).map((write) => write());
     if (known.learnt.size > 0) this.#learnt.set(traceId, known.learnt);
     if (this.#learnt.size > TRACES_REMEMBERED) this.forget(this.#learnt.keys().next().value ?? '');

@@ -70,7 +70,7 @@ export class Assembly {
     const damage = assembled.damage ?? screened.rejected[0]?.error;
     if (screened.rejected.length > 0) screened = screen({ output: '' });
     for (const sampled of screened.sampled) {
-      sampled.damage = damage;
+      sampled.damage = damage ?? sampled.damage;
       sampled.subjectHash = trace.subjectHash;
       for (const kind of assembled.masked) sampled.found[kind] = (sampled.found[kind] ?? 0) + 1;
     }

@@ -8,6 +8,7 @@ import { BucketChanges } from '../store/buckets.ts';
 import type { Entry } from '../store/interactions.ts';
 import type { Measure } from '../store/measures.ts';
 import { type Ballot, noOutcomes } from '../store/verdicts.ts';
+import type { Seats } from '../store/voters.ts';
 import type { Monitor } from './monitor.ts';
 
 /** Adds a vote to a measure's buckets, or with `sign` −1 takes it back. A number votes only where it has a cutoff. */
@@ -37,25 +38,28 @@ interface Sheet {
  * so that a batch writes each bucket and total once.
  */
 export class BallotBox {
-  private readonly sheets = new Map<number, Sheet>();
+  private readonly sheets = new Map<string, Sheet>();
+  private readonly conversations = new Map<string, { day: number; conversationId: string; seats: Seats }>();
+  /** A record's verdicts come one after another. */
+  private latest?: { entry: Entry; seats: Seats };
 
   constructor(private readonly monitor: Monitor) {}
 
   /**
-   * Replaces any verdict of the same instrument. A verdict that is not `counted` votes, but joins no lifetime total.
-   * Returns false if the same outcome already stood.
+   * But for a `first` one, it replaces any verdict of the same instrument. A `remeasured` one votes, and joins no
+   * lifetime total. Returns false if the same outcome already stood.
    */
-  cast(entry: Entry, verdict: Verdict, counted: boolean): boolean {
+  cast(entry: Entry, verdict: Verdict, occasion: 'first' | 'again' | 'remeasured'): boolean {
     const { verdicts } = this.monitor.store;
     const sheet = this.sheetOf(verdict);
     const value = verdict.value ?? null;
-    const earlier = verdicts.ballot(entry.id, sheet.id);
+    const earlier = occasion === 'first' ? undefined : verdicts.ballot(entry.id, sheet.id);
     if (earlier?.outcome === verdict.outcome && earlier.value === value) return false;
     if (earlier) this.count(sheet, earlier, -1);
     if (earlier?.counted) this.total(sheet, entry.cellId).standing[earlier.outcome]--;
 
     const weight = this.weightOf(sheet, entry, verdict.outcome, earlier !== undefined);
-    const joinsTotals = counted || earlier?.counted === 1;
+    const joinsTotals = occasion !== 'remeasured' || earlier?.counted === 1;
     verdicts.put(entry, sheet.id, verdict, weight, joinsTotals);
     this.count(sheet, { outcome: verdict.outcome, value, weight, minute: entry.minute, cellId: entry.cellId }, 1);
     if (verdict.fault !== OUT_OF_SCOPE) sheet.verdicts.push(verdict);
@@ -69,6 +73,8 @@ export class BallotBox {
 
   close(): void {
     const { store } = this.monitor;
+    for (const { day, conversationId, seats } of this.conversations.values())
+      store.voters.save(day, conversationId, seats);
     for (const sheet of this.sheets.values()) {
       for (const { measure, changes } of sheet.measures) store.buckets.apply(measure, changes);
       store.instruments.noteOutcomes(sheet.id, sheet.verdicts);
@@ -92,11 +98,11 @@ export class BallotBox {
     if (!conversationsVote(config)) return 1;
     if (conversationId === null) return unlinkedWeight(graderRate(entry.baseRate, config.graders[sheet.grader] ?? {}));
 
-    const seat = { day: votingDay(conversationId, entry.minute), conversationId, instrumentId: sheet.id };
-    const holder = store.voters.holder(seat);
+    const seats = this.seatsOf(entry, conversationId);
+    const holder = seats.get(sheet.id);
     const wins = !holder || position <= holder.position;
     const turns = (holder?.turns ?? 0) + Number(!isReplacement);
-    store.voters.seat(seat, wins ? { interactionId, position, turns } : { ...holder, turns });
+    seats.set(sheet.id, wins ? { interactionId, position, turns } : { ...holder, turns });
     if (turns === CROWDED_TURNS + 1) store.ledger.setFact('crowded_at', entry.arrivedAt);
     if (wins && holder && holder.interactionId !== interactionId) {
       const displaced = store.verdicts.ballot(holder.interactionId, sheet.id);
@@ -104,6 +110,21 @@ export class BallotBox {
       store.verdicts.withdrawVote(holder.interactionId, sheet.id);
     }
     return wins ? 1 : 0;
+  }
+
+  private seatsOf(entry: Entry, conversationId: string): Seats {
+    if (this.latest?.entry !== entry) {
+      const day = votingDay(conversationId, entry.minute);
+      const key = `${day} ${conversationId}`;
+      const known = this.conversations.get(key) ?? {
+        day,
+        conversationId,
+        seats: this.monitor.store.voters.seats(day, conversationId),
+      };
+      this.conversations.set(key, known);
+      this.latest = { entry, seats: known.seats };
+    }
+    return this.latest.seats;
   }
 
   private count(sheet: Sheet, ballot: Ballot, sign: 1 | -1): void {
@@ -118,12 +139,13 @@ export class BallotBox {
 
   private sheetOf(verdict: Verdict): Sheet {
     const { instruments, measures } = this.monitor.store;
-    const id = instruments.idOf(verdict);
-    let sheet = this.sheets.get(id);
+    // One process has one instrument for each grader.
+    let sheet = this.sheets.get(verdict.grader);
     if (!sheet) {
+      const id = instruments.idOf(verdict);
       const open = measures.of(id).map((measure) => ({ measure, changes: new BucketChanges() }));
       sheet = { id, grader: verdict.grader, measures: open, verdicts: [], totals: new Map() };
-      this.sheets.set(id, sheet);
+      this.sheets.set(verdict.grader, sheet);
     }
     return sheet;
   }

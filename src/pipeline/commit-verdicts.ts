@@ -55,29 +55,31 @@ function commitResult(monitor: Monitor, box: BallotBox, { entry, jobs, verdicts,
   noteJudgeCalls(monitor, ruling?.calls, jobs[0]?.stage === 'confirm' ? undefined : entry?.minute);
   if (budget === 'admitted') store.judgeLog.use(monitor.clock(), { admitted: 1 });
   store.ledger.add('judge_thinned', Number(budget === 'thinned'));
-  let firstVerdicts = 0;
+  const isFirst = jobs[0]?.stage === 'first';
+  const isFinished = entry && store.interactions.finish(entry.id, isFirst ? jobs.length : 0);
+  if (!entry || isFinished === undefined) return false;
   for (const [at, job] of jobs.entries()) {
     const verdict = verdicts[at];
-    if (!store.queue.remove(job) || !entry || !verdict) continue;
-    if (job.stage === 'first') firstVerdicts++;
+    if (!verdict) continue;
     if (verdict.outcome === 'error') monitor.log.warn({ grader: job.grader }, 'a grader erred; `status` has the cause');
     if (verdict.transient) retryLater(monitor, job);
     if (job.stage === 'confirm') {
       noteSecondOpinion(monitor, entry, verdict);
     } else {
       if (ruling?.sent) store.verdicts.noteJudgeRequest(entry.id, ruling.sent);
-      if (box.cast(entry, verdict, true) && verdict.outcome === 'fail') noteFailure(monitor, entry, verdict);
+      if (box.cast(entry, verdict, isFirst ? 'first' : 'again') && verdict.outcome === 'fail')
+        noteFailure(monitor, entry, verdict);
     }
   }
-  if (!entry || !store.interactions.finish(entry.id, firstVerdicts)) return false;
-  if (!isKept(entry)) store.interactions.stripIfPassed(entry.id);
-  return firstVerdicts > 0;
+  if (isFinished && !isKept(entry)) store.interactions.stripIfPassed(entry.id);
+  return isFinished && isFirst;
 }
 
 /** A verdict commits with its vote, its counts, its candidate and the end of its job: all of them, or none. */
 export function commitVerdicts(monitor: Monitor, results: readonly Result[]): void {
   const { store } = monitor;
   store.writeUnsynced(() => {
+    store.queue.remove(results.flatMap(({ jobs }) => jobs));
     const box = new BallotBox(monitor);
     const graded = results.filter((result) => commitResult(monitor, box, result)).length;
     box.close();

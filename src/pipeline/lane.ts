@@ -108,7 +108,13 @@ export class Lane {
   private async work(tasks: Task[], stop?: AbortSignal): Promise<void> {
     const { store } = this.monitor;
     const noteAttempt = (change: 1 | -1): void => {
-      if (this.plan.guarded) store.writeUnsynced(() => store.queue.noteAttempt(tasks.flat(), change));
+      if (this.plan.guarded)
+        store.writeUnsynced(() =>
+          store.queue.noteAttempt(
+            tasks.map(([job]) => job),
+            change,
+          ),
+        );
     };
     const breathe = breathing();
     noteAttempt(1);
@@ -130,7 +136,8 @@ export class Lane {
   private async grade(jobs: Task, stop?: AbortSignal): Promise<Result> {
     const { store, examiner } = this.monitor;
     const [{ interactionId, stage }] = jobs;
-    const entry = store.interactions.byId(interactionId);
+    const entry =
+      stage === 'first' ? store.interactions.forGrading(interactionId) : store.interactions.byId(interactionId);
     if (!entry) return { jobs, verdicts: [] };
     const graders = jobs.flatMap((job) => this.plan.stages[stage]?.find(({ name }) => name === job.grader) ?? []);
     if (!entry.interaction || interruptions(jobs) >= MAX_INTERRUPTED) {

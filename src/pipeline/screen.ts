@@ -19,7 +19,7 @@ export interface Sampled extends Pick<Rejection, 'index' | 'place'> {
   graders: string[];
   /** What the producer failed to mask, by kind. */
   found: Record<string, number>;
-  /** For a trace: why it cannot be graded. */
+  /** Why it cannot be graded. */
   damage?: string;
 }
 
@@ -51,14 +51,15 @@ export function createScreen({ config, masker, graders }: Toolkit): Screen {
 
     const opened = envelope.open();
     if ('invalid' in opened) return opened;
-    const { masked, found } = masker.interaction(opened.interaction);
+    const { masked, found } = masker.interaction(opened.interaction, opened.source);
     const takers = graders.filter(({ settings }) => position < graderRate(baseRate, settings));
-    const { time, subjectId } = opened;
+    const { time, subjectId, damage } = opened;
     return {
       index,
       place: delivery.place,
       time,
       subjectId,
+      damage,
       interaction: masked,
       position,
       baseRate,

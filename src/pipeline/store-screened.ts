@@ -33,7 +33,7 @@ export function watchedLabels({ slices, versions, turn }: Interaction, config: C
 function giveErrors(monitor: Monitor, box: BallotBox, id: number, takers: string[], damage: string): void {
   const entry = monitor.store.interactions.byId(id) as Stored;
   for (const grader of monitor.graders.filter(({ name }) => takers.includes(name)))
-    box.cast(entry, monitor.examiner.verdictOf(grader, ungraded(damage)), true);
+    box.cast(entry, monitor.examiner.verdictOf(grader, ungraded(damage)), 'first');
   monitor.store.ledger.add('pending', -1);
   monitor.store.ledger.add('graded', 1);
 }
@@ -59,7 +59,8 @@ function count({ store: { ledger }, clock }: Monitor, receipts: Receipt[]): void
 /** One transaction's worth of storing. */
 class Intake {
   readonly minutes: number[] = [];
-  readonly box: BallotBox;
+  private readonly jobs = new Map<string, number[]>();
+  private readonly box: BallotBox;
   private readonly file: ReturnType<Store['cells']['filer']>;
   private readonly now: number;
   private readonly forgotten: number;
@@ -100,7 +101,7 @@ class Intake {
       unfinished,
     });
     if (damage) giveErrors(monitor, this.box, id, graders, damage);
-    else for (const grader of graders) store.queue.add(grader, id);
+    else for (const grader of graders) if (!this.jobs.get(grader)?.push(id)) this.jobs.set(grader, [id]);
 
     store.versions.count(store.cells.labels(cellId), minute);
     for (const [kind, values] of Object.entries(sampled.found)) store.ledger.add('masked', values, kind);
@@ -110,6 +111,11 @@ class Intake {
       store.judgeLog.use(now, { arrived: 1 });
     this.minutes.push(minute);
     return 'stored';
+  }
+
+  close(): void {
+    for (const [grader, ids] of this.jobs) this.monitor.store.queue.addFirst(grader, ids);
+    this.box.close();
   }
 }
 
@@ -136,7 +142,7 @@ export function storeScreened(
     }
     return receipt;
   });
-  intake.box.close();
+  intake.close();
   count(monitor, receipts);
   return { receipts, minutes: intake.minutes };
 }

@@ -8,6 +8,7 @@ import { createFieldMapper, type Fields } from './fields.ts';
 import { readInteraction } from './interaction.ts';
 import { type Invalid, orInvalid, refuse } from './invalid.ts';
 import { foldMessages } from './messages/fold.ts';
+import { isProviderError } from './messages/provider-error.ts';
 import type { RecordSettings } from './settings.ts';
 import { quoteLongIntegers } from './structure.ts';
 import { formatReader, fromEpoch, isAmbiguous, parseTime } from './time.ts';
@@ -22,6 +23,10 @@ export interface Opened {
   interaction: Interaction;
   time: number;
   subjectId?: string;
+  /** The record as it was sent, for the masker to learn from. */
+  source: Record<string, unknown>;
+  /** Why it cannot be graded, if it logs a failed call in place of a reply. */
+  damage?: string;
 }
 
 /** What sampling needs to know. Most records are dropped unopened. */
@@ -33,6 +38,8 @@ export interface Envelope {
 
 export type Decoder = (delivery: Delivery, arrivedAt: number) => Envelope | Invalid;
 export type DecoderSettings = RecordSettings & { gradedMetrics?: readonly string[]; maxBytes: number; unit?: Unit };
+
+const FAILED_CALL = "the record holds the model provider's error in place of a reply, so there is nothing to grade";
 
 export function createDecoder(settings: DecoderSettings): Decoder {
   const { fields: mapping = {}, maxBytes, unit } = settings;
@@ -48,20 +55,20 @@ export function createDecoder(settings: DecoderSettings): Decoder {
     if (text.length * 3 > maxBytes && Buffer.byteLength(text) > maxBytes) refuse('too_large', tooLarge(maxBytes));
   }
 
-  function fieldsOf(delivery: Delivery): Fields {
+  function sourceOf(delivery: Delivery): Record<string, unknown> {
     if ('text' in delivery) {
       checkSize(delivery.text);
-      return mapper.fromJson(asRecord(parseJson(delivery.text)));
+      return asRecord(parseJson(delivery.text));
     }
     if ('row' in delivery) {
       checkSize(Object.values(delivery.row).join());
-      return mapper.fromRow(delivery.row);
+      return delivery.row;
     }
     if ('problem' in delivery)
       refuse(delivery.problem === tooLarge(maxBytes) ? 'too_large' : 'unreadable', delivery.problem);
     if (!('value' in delivery)) refuse('unreadable', 'this is not a record');
     checkSize(JSON.stringify(asRecord(delivery.value)));
-    return mapper.fromJson(asRecord(delivery.value));
+    return asRecord(delivery.value);
   }
 
   /** The record read again, if the first reading rounded an integer. */
@@ -72,7 +79,8 @@ export function createDecoder(settings: DecoderSettings): Decoder {
   }
 
   function envelopeOf(delivery: Delivery, arrivedAt: number): Envelope {
-    const fields = fieldsOf(delivery);
+    const source = sourceOf(delivery);
+    const fields = 'row' in delivery ? mapper.fromRow(delivery.row) : mapper.fromJson(source);
     const requestId =
       readId(delivery.requestId ?? fields.request_id, 'request_id') ??
       refuse('bad_id', `the record has no id: ${where('request_id')}`);
@@ -97,7 +105,13 @@ export function createDecoder(settings: DecoderSettings): Decoder {
         separator,
         gradedMetrics: settings.gradedMetrics,
       });
-      return subjectId === undefined ? { interaction, time } : { interaction, time, subjectId };
+      return {
+        interaction,
+        time,
+        subjectId,
+        source,
+        damage: isProviderError(interaction.output) ? FAILED_CALL : undefined,
+      };
     };
     return { requestId, slices: readLabels(fields.slices, 'slices'), open: () => orInvalid(open) };
   }

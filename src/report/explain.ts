@@ -52,7 +52,7 @@ export function explain(monitor: Monitor, requestId: string): Explanation {
     const settings = Object.values(config.graders);
     const isAlwaysSampled = position < largestRate({ ...config.sample, slices: {} }, settings);
     const absence = isAlwaysSampled
-      ? 'Its id is in the sample, but no valid record with that id is stored. `status` shows the latest invalid one.'
+      ? 'Its id is in the sample, but no valid record with that id is stored: it has not arrived, was invalid (see `status`), has expired or was erased.'
       : `Its id hashes to ${position.toFixed(4)}, which is not below the rate of ${config.sample.rate}, so it is not sampled` +
         (position < largestRate(config.sample, settings) ? ' unless it is in a slice with a higher rate.' : '.');
 

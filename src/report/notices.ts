@@ -64,7 +64,7 @@ function* graderNotices(monitor: Monitor, grader: Grader): Generator<Omit<Notice
   if (ONLY_SKIPS.test(recent)) {
     yield {
       kind: 'skipping',
-      message: `${name} skipped its last ${recent.length} records. Was a field renamed? \`explain\` gives the reason.`,
+      message: `${name} skipped its last ${recent.length} records. If that is not usual, a field may have been renamed: \`explain\` gives the reason.`,
     };
   }
   const { skip = 0, ...applied } = store.verdicts.totals(name, 'all').get('all')?.standing ?? {};

@@ -58,7 +58,7 @@ export function addComplaints(
       added.problems.push(`${delivery.place}: ${opened.error}`);
       continue;
     }
-    const { masked: interaction } = masker.interaction(opened.interaction);
+    const { masked: interaction } = masker.interaction(opened.interaction, opened.source);
     const minute = minuteOf(opened.time);
     store.write(() => {
       const failed = {

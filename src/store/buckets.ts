@@ -6,6 +6,8 @@ import type { Measure } from './measures.ts';
 
 /** A power of two, since the windows of the drift test start on those. */
 export const LONG_SPAN = 256;
+/** More than there can be cells, so that a minute and a cell make one number. */
+const CELL_IDS = 2 ** 20;
 const ADD = 'ON CONFLICT DO UPDATE SET k = k + excluded.k, n = n + excluded.n';
 /** Weights are fractions, so a vote and its withdrawal may not cancel exactly. */
 const RESIDUE = 1e-9;
@@ -14,12 +16,12 @@ type Row = Tally & { minute: number; cellId: number };
 
 /** Changes to one measure's buckets, summed in memory so that a batch writes each bucket once. */
 export class BucketChanges {
-  private readonly spans = [1, LONG_SPAN].map((span) => ({ span, rows: new Map<string, Row>() }));
+  private readonly spans = [1, LONG_SPAN].map((span) => ({ span, rows: new Map<number, Row>() }));
 
   add(minute: number, cellId: number, k: number, n: number): void {
     for (const { span, rows } of this.spans) {
       const start = Math.floor(minute / span) * span;
-      const key = `${start}:${cellId}`;
+      const key = start * CELL_IDS + cellId;
       const row = rows.get(key);
       if (row) {
         row.k += k;

@@ -13,8 +13,12 @@ function connect(path: string): Sqlite.Database {
   // SQLite gives the WAL the mode of the database file, so making the file first keeps both private.
   closeSync(openSync(path, 'a', 0o600));
   const connection = new Sqlite(path, { timeout: BUSY_TIMEOUT_MS });
-  // On a file that already has its journal mode, auto_vacuum is silently ignored.
-  if (connection.pragma('page_count', { simple: true }) === 0) connection.pragma('auto_vacuum = INCREMENTAL');
+  // On a file that already has its journal mode, these are silently ignored.
+  if (connection.pragma('page_count', { simple: true }) === 0) {
+    // A page of 4 KB holds one record of 2 KB, and wastes the rest.
+    connection.pragma('page_size = 8192');
+    connection.pragma('auto_vacuum = INCREMENTAL');
+  }
   connection.pragma('journal_mode = WAL');
   connection.pragma('synchronous = FULL');
   connection.pragma('secure_delete = ON');
@@ -27,6 +31,7 @@ function connect(path: string): Sqlite.Database {
 export class Database {
   readonly connection: Sqlite.Database;
   private readonly statements = new Map<string, Sqlite.Statement<Parameter[]>>();
+  private readonly plucking = new Map<string, Sqlite.Statement<Parameter[]>>();
   private readonly transaction: Sqlite.Transaction<(work: () => unknown) => unknown>;
   private readonly rollbackListeners: (() => void)[] = [];
 
@@ -54,8 +59,7 @@ export class Database {
 
   /** The first column of the first row. */
   value<Value>(sql: string, ...parameters: Parameter[]): Value | undefined {
-    const statement = this.statement(sql).pluck();
-    return (statement.get(...parameters) as Value | null | undefined) ?? undefined;
+    return (this.statement(sql, this.plucking).get(...parameters) as Value | null | undefined) ?? undefined;
   }
 
   /**
@@ -96,11 +100,11 @@ export class Database {
     this.connection.close();
   }
 
-  private statement(sql: string): Sqlite.Statement<Parameter[]> {
-    let statement = this.statements.get(sql);
+  private statement(sql: string, prepared = this.statements): Sqlite.Statement<Parameter[]> {
+    let statement = prepared.get(sql);
     if (!statement) {
       statement = this.connection.prepare<Parameter[]>(sql);
-      this.statements.set(sql, statement);
+      prepared.set(sql, prepared === this.plucking ? statement.pluck() : statement);
     }
     return statement;
   }

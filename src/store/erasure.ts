@@ -36,11 +36,10 @@ export class Erasure {
   dropCopies(requestIds: string[], recordIds: number[], conversationIds: string[]): string[] {
     const [requests, records] = [JSON.stringify(requestIds), JSON.stringify(recordIds)];
     this.db.run(`DELETE FROM jobs WHERE interaction_id ${IN_LIST}`, records);
-    this.db.run(
-      `DELETE FROM voters WHERE interaction_id ${IN_LIST} OR conversation_id ${IN_LIST}`,
-      records,
-      JSON.stringify(conversationIds),
-    );
+    const emptied = `SELECT conversation_id FROM interactions i WHERE id ${IN_LIST} AND NOT EXISTS (
+      SELECT 1 FROM interactions WHERE conversation_id = i.conversation_id AND id NOT ${IN_LIST})`;
+    const voters = `DELETE FROM voters WHERE conversation_id ${IN_LIST} OR conversation_id IN (${emptied})`;
+    this.db.run(voters, JSON.stringify(conversationIds), records, records);
     this.db.run(`DELETE FROM closed_traces WHERE trace_id ${IN_LIST}`, requests);
     this.db.run(`DELETE FROM feedback WHERE request_id ${IN_LIST}`, requests);
     this.db.run(`UPDATE decisions SET request_id = NULL WHERE request_id ${IN_LIST}`, requests);

@@ -75,7 +75,7 @@ export class Expiry {
 
   dropVoters(beforeMinute: number, limit: number): number {
     const sql =
-      'DELETE FROM voters WHERE (day, conversation_id, instrument_id) IN (SELECT day, conversation_id, instrument_id FROM voters WHERE day < ? LIMIT ?)';
+      'DELETE FROM voters WHERE (day, conversation_id) IN (SELECT day, conversation_id FROM voters WHERE day < ? LIMIT ?)';
     return this.db.run(sql, Math.floor(beforeMinute / MINUTES_PER_DAY), limit).changes;
   }
 

@@ -4,6 +4,7 @@ import type { Interaction } from '../domain/interaction.ts';
 import type { Masked } from '../domain/masked.ts';
 import { readMasked } from '../mask/stored.ts';
 import type { Database } from './database.ts';
+import { Fresh } from './fresh.ts';
 import type { Ledger } from './ledger.ts';
 
 /** What is known of a sampled request without its text. */
@@ -46,11 +47,14 @@ export function isKept(entry: Pick<Entry, 'position' | 'baseRate'>): boolean {
 
 export class Interactions {
   private salt?: string;
+  private readonly fresh = new Fresh<Stored>();
 
   constructor(
     private readonly db: Database,
     private readonly ledger: Ledger,
-  ) {}
+  ) {
+    db.onRollback(() => this.fresh.clear());
+  }
 
   has(requestId: string): boolean {
     return this.db.value('SELECT 1 FROM interactions WHERE request_id = ?', requestId) !== undefined;
@@ -70,8 +74,33 @@ export class Interactions {
       entry.unfinished,
     );
     const id = Number(lastInsertRowid);
-    this.db.run('INSERT INTO texts VALUES (?, 0, ?)', id, JSON.stringify(interaction));
+    const body = JSON.stringify(interaction);
+    const { request_id: requestId, conversation_id: conversationId = null } = interaction;
+    this.db.run('INSERT INTO texts VALUES (?, 0, ?)', id, body);
+    if (entry.unfinished > 0 && this.db.value('SELECT 1 FROM feedback WHERE request_id = ?', requestId) === undefined) {
+      const { subjectHash, arrivedAt, minute, cellId, position, baseRate, unfinished } = entry;
+      const stored = {
+        id,
+        requestId,
+        conversationId,
+        subjectHash,
+        arrivedAt,
+        minute,
+        cellId,
+        position,
+        baseRate,
+        unfinished,
+        interaction,
+        stripped: false,
+      };
+      this.fresh.offer(id, stored, body.length);
+    }
     return id;
+  }
+
+  /** As it arrived, for its first verdicts. It may have been erased since, which `finish` tells. */
+  forGrading(id: number): Stored | undefined {
+    return this.fresh.take(id) ?? this.byId(id);
   }
 
   byId(id: number): Stored | undefined {
@@ -84,10 +113,13 @@ export class Interactions {
     return row && storedOf(row);
   }
 
-  /** Notes that some graders have answered, and says whether they were the last. */
-  finish(id: number, graders: number): boolean {
-    this.db.run('UPDATE interactions SET unfinished = unfinished - ? WHERE id = ?', graders, id);
-    return this.db.value('SELECT unfinished FROM interactions WHERE id = ?', id) === 0;
+  /** Notes that some graders have answered, and says whether they were the last. Undefined if the record is gone. */
+  finish(id: number, graders: number): boolean | undefined {
+    if (this.db.run('UPDATE interactions SET unfinished = 0 WHERE id = ? AND unfinished = ?', id, graders).changes > 0)
+      return true;
+    return this.db.run('UPDATE interactions SET unfinished = unfinished - ? WHERE id = ?', graders, id).changes > 0
+      ? false
+      : undefined;
   }
 
   /** Drops every word of a record that no grader failed or erred on. What `when` and metrics read is left. */

@@ -1,4 +1,5 @@
 import type { Database } from './database.ts';
+import { IN_LIST } from './id-list.ts';
 
 /** `first` counts as pending and holds the watermark. `again` replaces a verdict; `confirm` seconds a failure. */
 export type Stage = 'first' | 'again' | 'confirm';
@@ -12,45 +13,57 @@ export interface Job {
   tries: number;
 }
 
-const KEY = 'grader = ? AND stage = ? AND due_at = ? AND interaction_id = ?';
-
 /** The durable queue: one job per record and grader, deleted in the transaction that stores its verdict. */
 export class Queue {
   constructor(private readonly db: Database) {}
 
-  add(grader: string, interactionId: number, stage: Stage = 'first', dueAt = 0, tries = 0): void {
+  add(grader: string, interactionId: number, stage: Exclude<Stage, 'first'>, dueAt = 0, tries = 0): void {
     this.db.run('INSERT OR IGNORE INTO jobs VALUES (?, ?, ?, ?, 0, ?)', grader, stage, dueAt, interactionId, tries);
   }
 
-  /** The oldest jobs that are due. */
-  peek(grader: string, stage: Stage, now: number, limit: number): Job[] {
-    return this.db.all<Job>(
-      `SELECT grader, stage, due_at AS dueAt, interaction_id AS interactionId, interrupted, tries FROM jobs
-       WHERE grader = ? AND stage = ? AND due_at <= ? ORDER BY due_at, interaction_id LIMIT ?`,
+  addFirst(grader: string, interactionIds: number[]): void {
+    this.db.run(
+      `INSERT INTO jobs SELECT ?, 'first', 0, value, 0, 0 FROM json_each(?)`,
       grader,
-      stage,
-      now,
-      limit,
+      JSON.stringify(interactionIds),
+    );
+  }
+
+  /** The oldest jobs that are due. They come as one JSON text, which is several times cheaper than a row each. */
+  peek(grader: string, stage: Stage, now: number, limit: number): Job[] {
+    const rows = this.db.value<string>(
+      `SELECT json_group_array(json_array(due_at, interaction_id, interrupted, tries)) FROM (
+         SELECT * FROM jobs WHERE grader = ? AND stage = ? AND due_at <= ? ORDER BY due_at, interaction_id LIMIT ?)`,
+      ...[grader, stage, now, limit],
+    );
+    return (JSON.parse(rows ?? '[]') as [number, number, number, number][]).map(
+      ([dueAt, interactionId, interrupted, tries]) => {
+        return { grader, stage, dueAt, interactionId, interrupted, tries };
+      },
     );
   }
 
   /** Counts a run before it starts, since a record that kills the process leaves no chance to count it after. */
   noteAttempt(jobs: readonly Job[], change: 1 | -1): void {
-    for (const { grader, stage, dueAt, interactionId } of jobs) {
-      this.db.run(
-        `UPDATE jobs SET interrupted = interrupted + ? WHERE ${KEY}`,
-        change,
-        grader,
-        stage,
-        dueAt,
-        interactionId,
-      );
-    }
+    this.forAll(`UPDATE jobs SET interrupted = interrupted + ${change}`, jobs);
   }
 
-  /** False if the job was withdrawn while it ran. */
-  remove({ grader, stage, dueAt, interactionId }: Job): boolean {
-    return this.db.run(`DELETE FROM jobs WHERE ${KEY}`, grader, stage, dueAt, interactionId).changes > 0;
+  remove(jobs: readonly Job[]): void {
+    this.forAll('DELETE FROM jobs', jobs);
+  }
+
+  private forAll(statement: string, jobs: readonly Job[]): void {
+    const alike: { first: Job; ids: number[] }[] = [];
+    for (const job of jobs) {
+      const group = alike.findLast(
+        ({ first }) => first.grader === job.grader && first.stage === job.stage && first.dueAt === job.dueAt,
+      );
+      if (!group?.ids.push(job.interactionId)) alike.push({ first: job, ids: [job.interactionId] });
+    }
+    for (const { first, ids } of alike) {
+      const sql = `${statement} WHERE grader = ? AND stage = ? AND due_at = ? AND interaction_id ${IN_LIST}`;
+      this.db.run(sql, first.grader, first.stage, first.dueAt, JSON.stringify(ids));
+    }
   }
 
   length(grader: string): number {
@@ -85,7 +98,7 @@ export class Queue {
   }
 
   waitingOn(interactionId: number): string[] {
-    const sql = `SELECT 1 FROM jobs WHERE ${KEY}`;
-    return this.graders().filter((grader) => this.db.value(sql, grader, 'first', 0, interactionId) !== undefined);
+    const sql = `SELECT 1 FROM jobs WHERE grader = ? AND stage = 'first' AND due_at = 0 AND interaction_id = ?`;
+    return this.graders().filter((grader) => this.db.value(sql, grader, interactionId) !== undefined);
   }
 }

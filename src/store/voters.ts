@@ -1,11 +1,5 @@
 import type { Database } from './database.ts';
 
-export interface Seat {
-  day: number;
-  conversationId: string;
-  instrumentId: number;
-}
-
 export interface Voter {
   interactionId: number;
   position: number;
@@ -13,20 +7,31 @@ export interface Voter {
   turns: number;
 }
 
-/** Which turn votes for a conversation, per instrument and day. */
+/** Who votes for one conversation on one of its days, by instrument. */
+export type Seats = Map<number, Voter>;
+
+type Row = [instrumentId: number, interactionId: number, position: number, turns: number];
+
+/** A conversation's seats share a row, since a turn stands for all of them at once. */
 export class Voters {
   constructor(private readonly db: Database) {}
 
-  holder({ day, conversationId, instrumentId }: Seat): Voter | undefined {
-    return this.db.get(
-      `SELECT interaction_id AS interactionId, position, turns FROM voters
-       WHERE day = ? AND conversation_id = ? AND instrument_id = ?`,
-      ...[day, conversationId, instrumentId],
+  seats(day: number, conversationId: string): Seats {
+    const text = this.db.value<string>(
+      'SELECT seats FROM voters WHERE day = ? AND conversation_id = ?',
+      day,
+      conversationId,
+    );
+    const rows = text === undefined ? [] : (JSON.parse(text) as Row[]);
+    return new Map(
+      rows.map(([instrumentId, interactionId, position, turns]) => [instrumentId, { interactionId, position, turns }]),
     );
   }
 
-  seat({ day, conversationId, instrumentId }: Seat, { interactionId, position, turns }: Voter): void {
-    const sql = 'INSERT OR REPLACE INTO voters VALUES (?, ?, ?, ?, ?, ?)';
-    this.db.run(sql, day, conversationId, instrumentId, interactionId, position, turns);
+  save(day: number, conversationId: string, seats: Seats): void {
+    const rows = [...seats].map(
+      ([id, { interactionId, position, turns }]): Row => [id, interactionId, position, turns],
+    );
+    this.db.run('INSERT OR REPLACE INTO voters VALUES (?, ?, ?)', day, conversationId, JSON.stringify(rows));
   }
 }

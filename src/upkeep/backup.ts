@@ -77,7 +77,9 @@ export function restore(backup: string, database: string, now: number): Copied &
     return { ...writeChecked(database, fill, setAside), kept };
   } catch (error) {
     if (error instanceof Refusal) throw error;
-    throw new UsageError(`${backup}: nothing was restored: ${messageOf(error).replace(/^.*\.partial: /, '')}`);
+    throw new UsageError(
+      `${backup}: nothing was restored: ${messageOf(error).replace(/^.*\.partial: |\. (Check|Set) "database".*/g, '')}. Use another backup.`,
+    );
   } finally {
     for (const lock of locks) lock.release();
   }

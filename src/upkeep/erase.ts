@@ -1,4 +1,5 @@
-import { existsSync } from 'node:fs';
+import { existsSync, readdirSync } from 'node:fs';
+import { basename, dirname, join } from 'node:path';
 import type { Signature } from '../domain/baseline.ts';
 import { counted } from '../domain/format.ts';
 import { isObject } from '../domain/json.ts';
@@ -10,7 +11,7 @@ import type { IdKind } from '../store/erasure.ts';
 export interface Erased {
   records: number;
   cases: string[];
-  /** Files that we wrote, or that are in the suite, and that a person must now remove or edit. */
+  /** Exported cases, and databases that `restore` set aside, which a person must now remove or edit. */
   exported: string[];
   /** Conversations that lost a turn and keep others, whose history may quote it. */
   partial_conversations: string[];
@@ -32,7 +33,11 @@ function filesHolding({ store, config }: Monitor, caseIds: string[], requestIds:
     ({ case: { id, provenance } }) =>
       caseIds.includes(id) || (isObject(provenance) && requestIds.includes(String(provenance.request_id))),
   );
-  return distinct([...written.map(({ path }) => path), ...inSuite.map(({ file }) => file)]);
+  const [folder, name] = [dirname(store.path), basename(store.path)];
+  const setAside = readdirSync(folder)
+    .filter((file) => file.startsWith(`${name}.before-`))
+    .map((file) => join(folder, file));
+  return distinct([...setAside, ...written.map(({ path }) => path), ...inSuite.map(({ file }) => file)]);
 }
 
 /** Removes every copy and quote of some requests, and leaves a tombstone so that a redelivery is not stored. */

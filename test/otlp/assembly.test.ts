@@ -8,6 +8,7 @@ import { Assembly } from '../../src/pipeline/assembly.ts';
 import { replay } from '../../src/pipeline/replay.ts';
 import { liveWatermark } from '../../src/pipeline/watermark.ts';
 import { positionOf } from '../../src/sample/hash.ts';
+import { erase } from '../../src/upkeep/erase.ts';
 import { START } from '../support/monitor.ts';
 import { calling, chat, event, keyValues, logs, request, span, text, tool, traceId, traceMonitor } from './support.ts';
 
@@ -66,16 +67,20 @@ describe('waiting', () => {
     expect(monitor.status().counts).toEqual({ ...NONE, received: 200, graded, sampled_out: 200 - graded });
   });
 
-  test("a subject's waiting spans can be erased, and its later ones are turned away", async () => {
-    const monitor = traceMonitor();
-    const { spans, interactions } = monitor.store;
-    await monitor.trickle([span(2, chat('Hi', 'Hello', { 'user.id': 'u-7' }))]);
-    expect(spans.ofSubject(interactions.subjectHash('u-7'))).toEqual([traceId(1)]);
-    expect(monitor.store.write(() => spans.close(traceId(1), monitor.time.now))).toBe(true);
-    await monitor.trickle([span(3, chat('Hi', 'Hello'))]);
-    await monitor.wait(600);
-    expect([spans.fragments(traceId(1)), monitor.stored()]).toEqual([[], undefined]);
-  });
+  test.each([{ subject: ['u-7'] }, { conversation: ['talk'] }])(
+    'waiting spans of %j can be erased, and later ones are turned away',
+    async (wanted) => {
+      const monitor = traceMonitor();
+      const { spans } = monitor.store;
+      await monitor.trickle([span(2, chat('Hi', 'Hello', { 'user.id': 'u-7', 'gen_ai.conversation.id': 'talk' }))]);
+      expect(spans.fragments(traceId(1))).toHaveLength(1);
+      erase(monitor, { request: [], conversation: [], subject: [], ...wanted }, { by: 'tester', reason: '' }, false);
+      expect(spans.fragments(traceId(1))).toEqual([]);
+      await monitor.trickle([span(3, chat('Hi', 'Hello'))]);
+      await monitor.wait(600);
+      expect([spans.fragments(traceId(1)), monitor.stored()]).toEqual([[], undefined]);
+    },
+  );
 
   test('records and OTLP may share a batch', async () => {
     const { rejected, stored } = await traceMonitor().admit([

@@ -144,3 +144,22 @@ test("values past a key's cap are `other`, and an idle one makes way unless the 
   await monitor.send([...day(20, 'new'), ...day(21, 'newer')]);
   expect(slices()).toEqual(['approved', 'new', 'other']);
 });
+
+test('a name in a field that is not kept is hidden in those that are', async () => {
+  const monitor = testMonitor({ fields: { output: 'Ответ' } });
+  await monitor.send([
+    { request_id: 'a', 'ФИО клиента': 'Сидорова Марфа', user: { last_name: 'Okapi' }, Ответ: 'Марфа Okapi, готово' },
+  ]);
+  expect(explain(monitor, 'a').interaction.output).toBe('[NAME_1] [NAME_2], готово');
+});
+
+test("a provider's error in place of a reply is an error, and an agent's own is graded", async () => {
+  const monitor = testMonitor();
+  const outputs = [
+    { type: 'error', error: { type: 'overloaded_error', message: 'Overloaded' } },
+    { error: { message: 'Slow down', type: 'rate_limit', param: null, code: null } },
+    { error: { type: 'no_funds', message: 'Top up first' } },
+  ];
+  await monitor.send(outputs.map((output, request_id) => ({ request_id, output })));
+  expect(monitor.series().verdicts).toEqual({ pass: 1, fail: 0, skip: 0, error: 2 });
+});

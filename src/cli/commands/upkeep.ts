@@ -12,6 +12,7 @@ import { countsLine } from '../views/status.ts';
 
 function erasedPage({ records, cases, exported, partial_conversations, rewritten, log_emptied }: Erased): string {
   return page(
+    records + cases.length === 0 && 'Nothing with that id is stored: it was not sampled, has expired, or is mistyped.',
     `Erased ${counted(records, 'record')} and ${counted(cases.length, 'golden case')}. A redelivery will not be stored.`,
     section("Remove these yourself, and from your repository's history", exported, bullets),
     section(

@@ -9,7 +9,7 @@ import { Card, Empty, PageHead } from '../../parts/card.tsx';
 import { Loaded } from '../../parts/loaded.tsx';
 import { SignedForm } from '../../parts/signed-form.tsx';
 import { Table } from '../../parts/table.tsx';
-import { go, href } from '../../route.ts';
+import { goAfter, href } from '../../route.ts';
 import { useData, useLoad } from '../../use-data.ts';
 import { Proposal } from './proposal.tsx';
 import { rangeText, Span } from './span.tsx';
@@ -20,8 +20,8 @@ const Standing = ({ active }: BaselineSummary): JSX.Element => (
 
 function OneBaseline({ id }: { id: string }): JSX.Element {
   const data = useData<SpanReport & BaselineSummary>(`baselines/${id}`);
-  const regrade = async (signed: object): Promise<void> =>
-    go(href(`baselines/${(await send<BaselineSummary>('baselines/regrade', signed)).id}`));
+  const regrade = (signed: object): Promise<void> =>
+    goAfter(send<BaselineSummary>('baselines/regrade', signed).then((made) => href(`baselines/${made.id}`)));
   return (
     <Loaded data={data}>
       {(baseline) => (

@@ -7,7 +7,7 @@ import { Field, Form } from '../../parts/form.tsx';
 import { Loaded } from '../../parts/loaded.tsx';
 import { Remarks } from '../../parts/message.tsx';
 import { SignedForm } from '../../parts/signed-form.tsx';
-import { go, href, type Query, withQuery } from '../../route.ts';
+import { go, goAfter, href, type Query, withQuery } from '../../route.ts';
 import { useData } from '../../use-data.ts';
 import { Span } from './span.tsx';
 
@@ -16,8 +16,8 @@ type Preview = ReturnType<typeof previewBaseline>;
 /** What is approved is the range that was shown, even if it was asked for as `14d` to `now`. */
 async function approve({ from, to, excluded }: Preview, { force, ...signed }: Record<string, string>): Promise<void> {
   const exclude = excluded.map((gap) => `${gap.from}..${gap.to}`);
-  const { id } = await send<BaselineSummary>('baselines', { ...signed, from, to, exclude, force: force !== undefined });
-  go(href(`baselines/${id}`));
+  const approved = send<BaselineSummary>('baselines', { ...signed, from, to, exclude, force: force !== undefined });
+  await goAfter(approved.then(({ id }) => href(`baselines/${id}`)));
 }
 
 function Previewed({ query }: { query: Query }): JSX.Element {
