@@ -1,10 +1,15 @@
 import type { Delivery } from '../domain/delivery.ts';
 import type { Chunks } from './bytes.ts';
 import { tooLarge } from './limits.ts';
-import { NOT_UTF8, utf8 } from './text.ts';
+import { NOT_UTF8, OPENING_BRACE, utf8 } from './text.ts';
 
 /** Splits bytes, not text, so that an endless line is never held and a damaged one spoils only itself. */
-export async function* readJsonLines(chunks: Chunks, maxBytes: number, newline: string): AsyncIterable<Delivery[]> {
+export async function* readJsonLines(
+  chunks: Chunks,
+  maxBytes: number,
+  newline: string,
+  undecoded = false,
+): AsyncIterable<Delivery[]> {
   const separator = newline.charCodeAt(0);
   let line = 0;
   let pieces: Buffer[] = [];
@@ -15,6 +20,7 @@ export async function* readJsonLines(chunks: Chunks, maxBytes: number, newline: 
     const place = `line ${line}`;
     // One byte of grace for the carriage return. The decoder applies the exact limit.
     if (size + tail.length > maxBytes + 1) batch.push({ place, problem: tooLarge(maxBytes) });
+    else if (undecoded && size === 0 && tail[0] === OPENING_BRACE) batch.push({ place, bytes: tail });
     else {
       const text = utf8(size === 0 ? tail : Buffer.concat([...pieces, tail]))?.trim();
       if (text === undefined) batch.push({ place, problem: NOT_UTF8 });

@@ -11,12 +11,14 @@ export { readText } from './text.ts';
 export interface ReadOptions {
   /** The limit on one record. */
   maxBytes: number;
+  /** Whether JSON Lines may come as `bytes`, for a reader that will drop most of them unread. */
+  undecoded?: boolean;
   /** Both count the file's own bytes, before it is unpacked. A pipe has no total. */
   onProgress?: (bytesRead: number, total?: number) => void;
 }
 
 const HEAD_BYTES = 256 * 1024;
-const CHUNK_BYTES = 512 * 1024;
+const CHUNK_BYTES = 2 * 2 ** 20;
 const BATCH_RECORDS = 2000;
 
 /** An array of records, or an object whose first line is not its last. */
@@ -38,7 +40,7 @@ export async function* readDeliveries(path: string, options: ReadOptions): Async
   try {
     const [head, chunks] = await peek(plainBytes(counted()), HEAD_BYTES);
     const isOtlp = OTLP_JSON.test(head.toString().trimStart());
-    const batches = await readerFor(path, head.toString(), chunks, isOtlp ? MAX_REQUEST_BYTES : options.maxBytes);
+    const batches = await readerFor(path, head.toString(), chunks, isOtlp ? { maxBytes: MAX_REQUEST_BYTES } : options);
     for await (const batch of isOtlp ? asOtlp(batches) : batches) {
       for (let at = 0; at < batch.length; at += BATCH_RECORDS) yield batch.slice(at, at + BATCH_RECORDS);
     }
@@ -54,7 +56,7 @@ async function readerFor(
   path: string,
   head: string,
   chunks: Chunks,
-  maxBytes: number,
+  { maxBytes, undecoded }: ReadOptions,
 ): Promise<AsyncIterable<Delivery[]>> {
   const start = head.trimStart();
   if (start.slice(0, 32).includes('\0') && !start.startsWith('\0\0')) {
@@ -65,7 +67,7 @@ async function readerFor(
   if (!/\.[ct]sv(\.gz)?$/i.test(path)) {
     if (DOCUMENT.test(start)) return (await import('./json-document.ts')).readJsonDocument(chunks, maxBytes);
     if (/\.(nd)?jsonl?(\.gz)?$/i.test(path) || /^\{|^[ \t]*\{ ?"[^"]/m.test(start.slice(0, 4096))) {
-      return readJsonLines(chunks, maxBytes, head.includes('\r') && !head.includes('\n') ? '\r' : '\n');
+      return readJsonLines(chunks, maxBytes, head.includes('\r') && !head.includes('\n') ? '\r' : '\n', undecoded);
     }
   }
   return (await import('./table.ts')).readTable(chunks, maxBytes, head);

@@ -6,6 +6,9 @@ import { messageOf, UsageError } from '../domain/errors.ts';
 
 export const NOT_UTF8 = 'the text is not UTF-8; save the file as UTF-8 (in Excel, "CSV UTF-8")';
 
+/** A line that begins with this is not blank, which can be told without decoding it. */
+export const OPENING_BRACE = 0x7b;
+
 /** The encoding that a byte-order mark names, else UTF-8. Code pages are not guessed: a wrong guess garbles text unseen. */
 export function encodingOf(head: Uint8Array): string {
   return getBOMEncoding(head) ?? 'utf-8';

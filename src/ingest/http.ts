@@ -2,7 +2,7 @@ import type { FastifyInstance } from 'fastify';
 import type { Config } from '../config/schema.ts';
 import type { Delivery, Rejection } from '../domain/delivery.ts';
 import { isObject } from '../domain/json.ts';
-import { NOT_UTF8, utf8 } from '../files/text.ts';
+import { NOT_UTF8, OPENING_BRACE, utf8 } from '../files/text.ts';
 import { quoteLongIntegers } from '../record/structure.ts';
 import { bodyOf, HttpError } from './http-body.ts';
 
@@ -15,7 +15,8 @@ function tooMany(): HttpError {
   return new HttpError(413, `The body has over ${MAX_RECORDS} records. Send smaller batches.`);
 }
 
-function deliveryOf(bytes: Buffer, index: number): Delivery {
+function deliveryOf(bytes: Buffer, index: number, undecoded = false): Delivery {
+  if (undecoded && bytes[0] === OPENING_BRACE) return { place: placeOf(index), bytes };
   const text = utf8(bytes);
   return text === undefined ? { place: placeOf(index), problem: NOT_UTF8 } : { place: placeOf(index), text };
 }
@@ -26,7 +27,7 @@ function linesOf(body: Buffer): Delivery[] {
   for (let start = 0; start < body.length; ) {
     const found = body.indexOf(NEWLINE, start);
     const end = found < 0 ? body.length : found;
-    const delivery = end > start && deliveryOf(body.subarray(start, end), deliveries.length);
+    const delivery = end > start && deliveryOf(body.subarray(start, end), deliveries.length, true);
     const isBlank = !delivery || ('text' in delivery && !/\S/.test(delivery.text));
     if (!isBlank && deliveries.push(delivery) > MAX_RECORDS) throw tooMany();
     start = end + 1;

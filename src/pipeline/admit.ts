@@ -17,10 +17,10 @@ export interface AdmitOptions {
   onStored?: (minutes: number[]) => void;
 }
 
-/** One synced transaction. */
+/** One transaction. A file has no sender to acknowledge, so `replay` waits for the disk once, at its end. */
 function commit(monitor: Monitor, batches: Screened[], { source, reader = source, onStored }: AdmitOptions): Receipt[] {
   const { store, config, clock } = monitor;
-  const { receipts, minutes } = store.write(() => {
+  const { receipts, minutes } = store[source === 'live' ? 'write' : 'writeUnsynced'](() => {
     if (source === 'live' && store.ledger.total('pending') >= config.limits.queue) {
       throw new Overloaded(`${config.limits.queue} records await grading (limits.queue). Send these again later.`);
     }

@@ -1,3 +1,4 @@
+import { setTimeout } from 'node:timers/promises';
 import { messageOf } from '../domain/errors.ts';
 import { SECOND } from '../domain/time.ts';
 import { OUT_OF_SCOPE, skip, ungraded } from '../domain/verdict.ts';
@@ -27,6 +28,8 @@ type Task = [Job, ...Job[]];
 /** Once in a batch, where any record may have been to blame, and then three times alone. */
 const MAX_INTERRUPTED = 4;
 const POLL = SECOND / 2;
+/** A commit costs about as much as grading ten records, so a trickle of them is left to gather for a moment. */
+const GATHER = SECOND / 20;
 const CRASHES = ungraded('the process died three times while it graded this record alone. Try the record with `check`');
 const EXPIRED = ungraded('the text expired before it was graded. Raise retention.text, or sample less');
 
@@ -39,6 +42,8 @@ export class Lane {
   readonly bell = new Bell();
   private readonly underWay = new Set<number>();
   private batches = 0;
+  /** Under `run`, after a batch that was not full. */
+  private gathering = false;
   private failure?: { error: unknown };
 
   constructor(
@@ -49,7 +54,7 @@ export class Lane {
   /** Grades until no job is due. Rejects if a commit failed, whose jobs then stay queued. */
   async drain(stop?: AbortSignal): Promise<void> {
     for (;;) {
-      if (!stop?.aborted && !this.failure) this.fill(stop);
+      if (!stop?.aborted && !this.failure && !this.gathering) this.fill(stop);
       if (this.batches === 0) break;
       await this.bell.wait(POLL);
     }
@@ -64,7 +69,8 @@ export class Lane {
       await this.drain(stop).catch((error) =>
         this.monitor.log.error({ error: messageOf(error) }, 'grading is held up'),
       );
-      if (!stop.aborted) await this.bell.wait(POLL);
+      if (!stop.aborted) await (this.gathering ? setTimeout(GATHER) : this.bell.wait(POLL));
+      this.gathering = false;
     }
   }
 
@@ -72,6 +78,8 @@ export class Lane {
     while (this.batches < this.plan.width) {
       const tasks = this.claim();
       if (tasks.length === 0) return;
+      this.gathering =
+        stop !== undefined && tasks.length < this.plan.batch && tasks.every((task) => interruptions(task) === 0);
       this.batches++;
       for (const [job] of tasks) this.underWay.add(job.interactionId);
       this.work(tasks, stop)

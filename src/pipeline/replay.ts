@@ -85,6 +85,7 @@ export async function replay(
     // Also when a file breaks off: what was stored of it must not be left pending.
     await settle(monitor);
     await retention.pass();
+    store.file.sync();
   }
   return totals;
 }

@@ -3,6 +3,7 @@ import type { Delivery, Rejection } from '../domain/delivery.ts';
 import type { Interaction } from '../domain/interaction.ts';
 import type { Masked } from '../domain/masked.ts';
 import { createDecoder, type Invalid } from '../record/decode.ts';
+import { glanceAt, isAsciiText } from '../record/glance.ts';
 import { positionOf } from '../sample/hash.ts';
 import { baseRates, graderRate, largestRate } from '../sample/rates.ts';
 import type { Toolkit } from './toolkit.ts';
@@ -40,9 +41,23 @@ export function createScreen({ config, masker, graders }: Toolkit): Screen {
   const highestRate = largestRate(config.sample, Object.values(config.graders));
   const highestOwnRate = graders.reduce((rate, { settings }) => graderRate(rate, settings), 0);
 
+  // A glance pays only if most records are then dropped, and is true only to names and values that are ASCII.
+  const glances =
+    Math.max(config.sample.rate, highestOwnRate) < 0.5 && isAsciiText(JSON.stringify([config.fields, config.sample]));
+
+  /** Whether a record can be dropped without being read properly. */
+  const isPassedOver = (delivery: Delivery): boolean => {
+    if (delivery.requestId !== undefined) return positionOf(delivery.requestId) >= highestRate;
+    const seen = glances ? glanceAt(delivery, decode) : undefined;
+    if (!seen) return false;
+    const position = positionOf(seen.requestId);
+    if (position >= highestRate) return true;
+    return position >= Math.max(highestOwnRate, baseRateOf(seen.slices)) && isAsciiText(JSON.stringify(seen.slices));
+  };
+
   /** Undefined if no grader takes it. */
   const screenOne = (delivery: Delivery, index: number, arrivedAt: number): Sampled | Invalid | undefined => {
-    if (delivery.requestId !== undefined && positionOf(delivery.requestId) >= highestRate) return undefined;
+    if (isPassedOver(delivery)) return undefined;
     const envelope = decode(delivery, arrivedAt);
     if ('invalid' in envelope) return envelope;
     const position = positionOf(envelope.requestId);

@@ -33,6 +33,13 @@ export class DatabaseFile {
     this.db.connection.exec('VACUUM');
   }
 
+  /** Waits until everything committed so far is on the disk. The WAL is one file, synced whole by any synced commit. */
+  sync(): void {
+    this.db.write(() =>
+      this.db.run(`INSERT INTO facts VALUES ('syncs', 1) ON CONFLICT DO UPDATE SET value = value + 1`),
+    );
+  }
+
   /** Old versions of pages stay in the WAL until it is cut. False if a reader or a writer would not let go. */
   emptyLog(): boolean {
     return this.db.get<{ busy: number }>('PRAGMA wal_checkpoint(TRUNCATE)')?.busy === 0;

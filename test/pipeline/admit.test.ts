@@ -5,6 +5,7 @@ import { expect, test } from 'vitest';
 import { Overloaded } from '../../src/domain/errors.ts';
 import { HOUR, minuteOf } from '../../src/domain/time.ts';
 import { createAdmit } from '../../src/pipeline/admit.ts';
+import { createScreen } from '../../src/pipeline/screen.ts';
 import { explain } from '../../src/report/explain.ts';
 import { positionOf } from '../../src/sample/hash.ts';
 import { deliveries, testMonitor, traffic } from '../support/monitor.ts';
@@ -162,4 +163,34 @@ test("a provider's error in place of a reply is an error, and an agent's own is 
   ];
   await monitor.send(outputs.map((output, request_id) => ({ request_id, output })));
   expect(monitor.series().verdicts).toEqual({ pass: 1, fail: 0, skip: 0, error: 2 });
+});
+
+test('a record that comes as bytes meets the same fate as one that comes as text', () => {
+  const screen = createScreen(testMonitor({ sample: { rate: 0.2, slices: { 'intent=refund': 0.8 } } }));
+  const text = fc.oneof(
+    fc.string({ unit: 'grapheme' }),
+    fc.constantFrom('refund', 'refund\u00a0', '2026-03-01', '1 марта', 'à'),
+  );
+  const record = fc.record(
+    {
+      request_id: fc.oneof(text, fc.nat()),
+      output: text,
+      timestamp: text,
+      conversation_id: text,
+      slices: fc.record({ intent: text }),
+    },
+    { requiredKeys: ['request_id'] },
+  );
+  fc.assert(
+    fc.property(fc.array(record), (records) => {
+      const asText = deliveries(records);
+      expect(
+        screen(
+          asText.map(({ place, text }) => ({ place, bytes: Buffer.from(text) })),
+          0,
+        ),
+      ).toEqual(screen(asText, 0));
+    }),
+    { seed: 7, numRuns: 300 },
+  );
 });

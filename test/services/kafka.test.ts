@@ -52,7 +52,7 @@ function read(topic: string, context, more = {}, upstream = undefined) {
   });
   context.onTestFinished(() => source.stop());
   return Object.assign(run, source, {
-    texts: () => run.batches.flat().map(({ text }) => text),
+    texts: () => run.batches.flat().map(({ text, bytes }) => text ?? bytes?.toString()),
     log: () => run.logs.join('\n'),
   });
 }

@@ -39,7 +39,7 @@ export function replay(files: string[], options: Options): Promise<void> {
         const onProgress = (read: number, total?: number): void => {
           reading = `Reading ${file}: ${total ? percent(read / total) : `${count(read / 2 ** 20)} MB`}`;
         };
-        yield* readDeliveries(path, { maxBytes: monitor.config.limits.record, onProgress });
+        yield* readDeliveries(path, { maxBytes: monitor.config.limits.record, undecoded: true, onProgress });
       }
       reading = undefined;
     }

@@ -1,10 +1,10 @@
 import type { Batch, KafkaMessage } from 'kafkajs';
 import type { KafkaSettings } from '../../config/kafka.ts';
 import type { Delivery } from '../../domain/delivery.ts';
-import { utf8 } from '../../files/text.ts';
+import { OPENING_BRACE, utf8 } from '../../files/text.ts';
 
-const MAX_RECORDS = 500;
-const MAX_BYTES = 2 ** 20;
+const MAX_RECORDS = 1000;
+const MAX_BYTES = 2 * 2 ** 20;
 
 /** Schema Registry's prefix by its first byte: then comes a 4-byte id, or a 16-byte GUID. No JSON starts so. */
 const PREFIX_LENGTHS = [5, 17];
@@ -52,6 +52,7 @@ function deliveryOf({ topic, partition }: Batch, message: KafkaMessage, settings
       return { place, sentAt, forwardedRate, requestId, bytes };
     return { place, problem: 'the request id is not text. Send it as a UTF-8 string, or remove kafka.request_id.' };
   }
+  if (bytes[0] === OPENING_BRACE) return { place, sentAt, forwardedRate, bytes };
   const text = utf8(bytes);
   if (text === undefined) return { place, problem: 'the value is not UTF-8 text. Send JSON, not Avro or Protobuf.' };
   return { place, sentAt, forwardedRate, text };
