@@ -11,9 +11,12 @@ export function textOf(value: Json | undefined): string {
   return typeof value === 'string' ? value : JSON.stringify(value);
 }
 
+/** A failed parse is slow, and many texts begin with a bracket: `[NAME_1]`, `[Yes]`. */
+const JSON_START = /^\s*(?:\{\s*["}]|\[\s*(?:[-\d"{[\]]|true|false|null))/;
+
 /** Agents often log structured answers and tool results as a string; anything else stays the text it is. */
 export function structureOf<T>(value: T): T | Json {
-  if (typeof value !== 'string' || !/^\s*[[{]/.test(value)) return value;
+  if (typeof value !== 'string' || !JSON_START.test(value)) return value;
   try {
     return JSON.parse(value) as Json;
   } catch {

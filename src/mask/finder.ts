@@ -22,8 +22,6 @@ export interface Place {
   identifier?: boolean;
   /** A long text that comes with every record, such as the system prompt. */
   repeats?: boolean;
-  /** By `isBare`: only a value known from elsewhere in the record can be in it. */
-  bare?: boolean;
 }
 
 /** Finds personal values in plain text, by every rule. */
@@ -64,6 +62,10 @@ export class Finder {
     return bare;
   }
 
+  holdsKnown(text: string, { identifier = false }: Place, known: KnownValues): boolean {
+    return !known.isEmpty && known.find(plain(text), identifier).length > 0;
+  }
+
   /** Adds to `known` the values that stand under a personal key: the text's own, or one written in it. */
   learn(text: string, { kind }: Field, fromTool: boolean, known: KnownValues): void {
     const values = mentionsIn(text, fromTool, this.keys);
@@ -80,7 +82,6 @@ export class Finder {
    */
   find(text: string, place: Place, known: KnownValues): Span[] {
     const found: Span[] = [];
-    if (place.bare && (known.isEmpty || known.find(plain(text), place.identifier ?? false).length === 0)) return found;
     const search = (range: Range, round: number): void => {
       const spans = this.#findOnce(text.slice(range.start, range.end), place, known);
       if (!spans[0]) return;

@@ -90,22 +90,18 @@ export class Masking {
   }
 
   #readText(text: string, place: Place, fromTool: boolean): Write {
-    const bare = this.#finder.isBare(text, place);
-    // Nothing is known of the record until all of it has been read, so that is asked only when the text is written.
-    if (bare)
-      return (numbering) =>
-        this.#known.isEmpty ? text : this.#searched(text, { ...place, bare }, fromTool)(numbering);
-    return this.#searched(text, place, fromTool);
+    if (!this.#finder.isBare(text, place)) return this.#searched(text, place, fromTool);
+    // Not all of the record's values are known until all of it has been read, so this is asked only on writing.
+    return (numbering) =>
+      this.#finder.holdsKnown(text, place, this.#known) ? this.#searched(text, place, fromTool)(numbering) : text;
   }
 
   #searched(text: string, place: Place, fromTool: boolean): Write {
     const { field, identifier } = place;
     const seen = this.#texts.get(text);
     if (seen?.field === field && seen.identifier === identifier && seen.fromTool === fromTool) return seen.write;
-    if (!place.bare) {
-      this.#numbering.reserve(text);
-      this.#finder.learn(text, field, fromTool, this.#known);
-    }
+    this.#numbering.reserve(text);
+    this.#finder.learn(text, field, fromTool, this.#known);
     let spans: Span[] | undefined;
     const write: Write = (numbering) => {
       spans ??= this.#finder.find(text, place, this.#known);

@@ -20,7 +20,7 @@ export interface Replayed {
 }
 
 const LOCK_WAIT_MS = 5000;
-const GRADE_EVERY = 400;
+const GRADE_EVERY = 100;
 
 /** The last minute already tested, if anything is being tested. */
 function testedRange({ store, graders }: Monitor): { from: number; cursor: number } {

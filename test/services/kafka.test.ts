@@ -66,8 +66,12 @@ describe.concurrent('reading', () => {
     const first = read('backlog', context);
     await expect.poll(first.readUpTo, SOON).toBe(1000);
     expect(first.texts()).toEqual(['{}', ...sent]);
-    expect(first.batches[0][0]).toEqual({ place: 'backlog[0] offset 0', sentAt: 1700000000000, text: '{}' });
-    expect(Math.max(...first.batches.map((batch) => batch.length))).toBe(500);
+    expect(first.batches[0][0]).toEqual({
+      place: 'backlog[0] offset 0',
+      sentAt: 1700000000000,
+      bytes: Buffer.from('{}'),
+    });
+    expect(Math.max(...first.batches.map((batch) => batch.length))).toBe(1000);
     await first.stop();
     expect(first.ready()).toBe(false);
 
