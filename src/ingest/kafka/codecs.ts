@@ -15,6 +15,10 @@ const builtInGzip = CompressionCodecs[CompressionTypes.GZIP]();
 /** Java producers wrap Snappy blocks in this framing: the mark, two version numbers, then blocks with their lengths. */
 const XERIAL_MARK = Buffer.from('\x82SNAPPY\0', 'latin1');
 const XERIAL_HEADER = 16;
+const LZ4_MARK = 0x184d2204;
+const LZ4_HEADER = 7;
+/** The most that zstd's own decoder allows by default, and that its highest level uses. */
+const ZSTD_WINDOW = 2 ** 27;
 
 function* snappyBlocks(compressed: Buffer): Generator<Buffer> {
   if (!compressed.subarray(0, XERIAL_MARK.length).equals(XERIAL_MARK)) return yield compressed;
@@ -26,7 +30,8 @@ function* snappyBlocks(compressed: Buffer): Generator<Buffer> {
 }
 
 function within(limit: number, size: number): number {
-  if (size > limit) throw new RangeError('too large');
+  // A length that was read past the end of a block is NaN.
+  if (!(size <= limit)) throw new RangeError('too large');
   return size;
 }
 
@@ -43,20 +48,42 @@ const fromSnappy: Decoder = (compressed, limit) => {
   return Buffer.concat(parts);
 };
 
+/** lz4js's own reader of frames trusts each block's length, so twelve bytes could keep it copying for many seconds. */
+function* lz4Blocks(frame: Buffer): Generator<{ block: Buffer; isPacked: boolean }> {
+  if (frame.readUInt32LE(0) !== LZ4_MARK) throw new RangeError('not LZ4');
+  const flags = frame.readUInt8(4);
+  const [sizeBytes, checksumBytes] = [flags & 0x08 ? 8 : 0, flags & 0x10 ? 4 : 0];
+  for (let at = LZ4_HEADER + sizeBytes; frame.readUInt32LE(at) !== 0; ) {
+    const word = frame.readUInt32LE(at);
+    const end = within(frame.length, at + 4 + (word & 0x7fffffff));
+    yield { block: frame.subarray(at + 4, end), isPacked: word >>> 31 === 0 };
+    at = end + checksumBytes;
+  }
+}
+
 const fromLz4: Decoder = (compressed, limit) => {
-  // The library's type declarations omit this result.
-  const bound = lz4.decompressBound(compressed) as unknown as number;
-  const target = Buffer.alloc(Math.min(bound, limit));
-  return target.subarray(0, within(target.length, lz4.decompressFrame(compressed, target)));
+  const blocks = [...lz4Blocks(compressed)];
+  const largestBlock = 2 ** (8 + 2 * ((compressed.readUInt8(5) >> 4) & 7));
+  const target = Buffer.alloc(Math.min(blocks.length * largestBlock, limit));
+  let size = 0;
+  for (const { block, isPacked } of blocks) {
+    if (!isPacked) block.copy(target, size);
+    size = isPacked ? lz4.decompressBlock(block, target, 0, block.length, size) : size + block.length;
+    within(target.length, size);
+  }
+  return target.subarray(0, size);
 };
 
 const fromZstd: Decoder = (compressed, limit) => {
   const parts: Uint8Array[] = [];
   let size = 0;
-  new Decompress((part) => {
+  const stream = new Decompress((part) => {
+    // fzstd has no setting for this. It is about to fill a window of whatever size the frame asked for, up to 2 GB.
+    within(ZSTD_WINDOW, (stream as unknown as { s?: { w?: Uint8Array } }).s?.w?.length ?? 0);
     size = within(limit, size + part.length);
     parts.push(part);
-  }).push(compressed, true);
+  });
+  stream.push(compressed, true);
   return Buffer.concat(parts);
 };
 
