@@ -43,9 +43,10 @@ export class Examiner {
         findings.push(undefined);
       } else {
         try {
-          const finding = grader.check.run(interaction);
+          const finding = grader.check.run(interaction, signal);
           findings.push(finding instanceof Promise ? await finding : finding);
         } catch (error) {
+          signal?.throwIfAborted();
           findings.push(ungraded(`the check threw: ${messageOf(error)}`));
         }
       }

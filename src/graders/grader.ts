@@ -14,7 +14,8 @@ export interface Ground {
 }
 
 export interface Check {
-  run(interaction: Masked<Interaction>): Finding | Promise<Finding>;
+  /** A check that takes its time gives up on `stop`. */
+  run(interaction: Masked<Interaction>, stop?: AbortSignal): Finding | Promise<Finding>;
   /** Records that `run` must fail, one for each rule that is switched on. Empty if none can be made up. */
   failingExamples(): JsonObject[];
   /** Laid over the settings in the fingerprint: what a file that they name holds, in place of its path. */

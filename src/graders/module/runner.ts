@@ -32,18 +32,19 @@ export class ModuleRunner {
     this.breaker = new Breaker(clock, STRIKES);
   }
 
-  run(interaction: Interaction): Promise<Finding> {
+  run(interaction: Interaction, stop?: AbortSignal): Promise<Finding> {
     return this.inTurn(async () => {
       if (this.breaker.problem) return this.breaker.problem;
       try {
-        const worker = this.worker ?? (await this.start());
+        const worker = this.worker ?? (await this.start(stop));
         worker.postMessage(interaction);
-        const finding = await this.answer(worker, this.limits.timeout);
+        const finding = await this.answer(worker, this.limits.timeout, stop);
         this.breaker.answered();
         return finding;
       } catch (error) {
         void this.worker?.terminate();
         this.worker = undefined;
+        stop?.throwIfAborted();
         const finding = ungraded(`${this.limits.file}: ${messageOf(error)}`);
         // A module that hangs on everything would otherwise fill the queue, a deadline at a time.
         this.breaker.strike({
@@ -56,7 +57,7 @@ export class ModuleRunner {
     });
   }
 
-  private async start(): Promise<Worker> {
+  private async start(stop?: AbortSignal): Promise<Worker> {
     const { file, memory } = this.limits;
     const worker = new Worker(WORKER, {
       workerData: { file, policy: this.policy },
@@ -69,16 +70,17 @@ export class ModuleRunner {
     worker.on('exit', () => {
       if (this.worker === worker) this.worker = undefined;
     });
-    await this.answer(worker, LOAD_TIME).catch((error) => {
+    await this.answer(worker, LOAD_TIME, stop).catch((error) => {
       throw new Error(`cannot be loaded: ${messageOf(error)}`);
     });
     return worker;
   }
 
-  private answer(worker: Worker, deadline: number): Promise<Finding> {
+  private answer(worker: Worker, deadline: number, stop?: AbortSignal): Promise<Finding> {
     return new Promise((resolve, reject) => {
       const settle = (result: Finding | Error | number): void => {
         clearTimeout(timer);
+        stop?.removeEventListener('abort', giveUp);
         worker.off('message', settle).off('error', settle).off('exit', settle).unref();
         if (typeof result === 'number') reject(new Error('the module ended its own thread. Remove the process.exit'));
         else if (!(result instanceof Error)) resolve(result);
@@ -93,7 +95,10 @@ export class ModuleRunner {
         () => settle(new Error(`no answer in ${deadline} ms. Mend it, or raise the grader's timeout`)),
         deadline,
       );
+      const giveUp = (): void => settle(new Error('stopped'));
       worker.on('message', settle).on('error', settle).on('exit', settle);
+      stop?.addEventListener('abort', giveUp);
+      if (stop?.aborted) giveUp();
     });
   }
 }

@@ -17,7 +17,7 @@ export function moduleCheck(settings: z.output<typeof moduleSettings>, { policy,
   const sources = sourcesOf(settings.file);
   const runner = new ModuleRunner(settings, policy, clock);
   return {
-    run: (interaction) => runner.run(interaction),
+    run: (interaction, stop) => runner.run(interaction, stop),
     failingExamples: () => [],
     // Which values a module reads cannot be known, so one that mentions the policy depends on all of it.
     meaning: {
