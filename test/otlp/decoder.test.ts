@@ -1,31 +1,13 @@
 import fc from 'fast-check';
-import protobuf from 'protobufjs';
 import { expect, test } from 'vitest';
 import { readBatch } from '../../src/otlp/batch.ts';
 import { readRequest } from '../../src/otlp/request.ts';
 import { attributesOf } from '../../src/otlp/values.ts';
 import { chat, keyValues, request, span, traceId, traceMonitor } from './support.ts';
+import { encoded } from './wire.ts';
 
 const SETTINGS = { rate: 1, attributes: {}, gradedMetrics: [], maxBytes: 2 ** 20 };
 const RUNS = { seed: 7, numRuns: 300 };
-
-/** Written from the specification's field numbers, with no use of the decoder's schema. */
-const write = (tag, type, value) => Buffer.from(protobuf.Writer.create().uint32(tag)[type](value).finish());
-const field = (number, ...parts) => write(number * 8 + 2, 'bytes', Buffer.concat(parts));
-const pairs = (number, object) =>
-  Object.entries(object).map(([key, value]) => field(number, field(1, Buffer.from(key)), field(2, wire(value))));
-function wire(value) {
-  if (typeof value === 'string') return field(1, Buffer.from(value));
-  if (typeof value === 'boolean') return write(16, 'bool', value);
-  if (typeof value === 'number')
-    return Number.isInteger(value) ? write(24, 'int64', value) : write(33, 'double', value);
-  return Array.isArray(value) ? field(5, ...value.map((item) => field(1, wire(item)))) : field(6, ...pairs(1, value));
-}
-const encoded = (attributes) =>
-  field(
-    1,
-    field(2, field(2, field(1, Buffer.from(traceId(1), 'hex')), field(2, Buffer.alloc(8, 1)), ...pairs(9, attributes))),
-  );
 
 const leaves = [fc.string({ unit: 'grapheme' }), fc.boolean(), fc.maxSafeInteger(), fc.integer().map((n) => n + 0.5)];
 const values = (key) => fc.anything({ key, values: leaves, maxDepth: 3 });
@@ -34,7 +16,10 @@ test('attributes come out the same from protobuf and from JSON', () => {
   const key = fc.stringMatching(/^[a-z.]{1,8}$/);
   fc.assert(
     fc.property(fc.dictionary(key, values(key)), (attributes) => {
-      for (const bytes of [encoded(attributes), Buffer.from(JSON.stringify(request([span(1, attributes)])))]) {
+      for (const bytes of [
+        encoded(attributes, traceId(1)),
+        Buffer.from(JSON.stringify(request([span(1, attributes)]))),
+      ]) {
         const [item] = readRequest(bytes, 'traces');
         expect([item.traceId, item.parentId]).toEqual([traceId(1), '']);
         expect({ ...attributesOf(item.open().attributes) }).toEqual(attributes);
@@ -45,7 +30,7 @@ test('attributes come out the same from protobuf and from JSON', () => {
 });
 
 test('protobuf that begins like JSON is read as protobuf', () => {
-  const bytes = Array.from({ length: 120 }, (_none, size) => encoded({ a: 'x'.repeat(size) })).find(
+  const bytes = Array.from({ length: 120 }, (_none, size) => encoded({ a: 'x'.repeat(size) }, traceId(1))).find(
     (each) => each[1] === 123,
   );
   expect(readRequest(bytes, 'traces')).toHaveLength(1);
@@ -53,7 +38,7 @@ test('protobuf that begins like JSON is read as protobuf', () => {
 
 test('a damaged request never throws, and no refusal quotes it', () => {
   const attributes = chat('SECRET', 'SECRET');
-  const wholes = [encoded(attributes), Buffer.from(JSON.stringify(request([span(1, attributes)])))];
+  const wholes = [encoded(attributes, traceId(1)), Buffer.from(JSON.stringify(request([span(1, attributes)])))];
   const changes = fc.array(fc.tuple(fc.nat(), fc.nat(255)), { maxLength: 4 });
   fc.assert(
     fc.property(fc.constantFrom(...wholes), changes, fc.nat(2000), (whole, edits, length) => {
