@@ -15,7 +15,7 @@ import { settledBefore } from '../pipeline/feedback.ts';
 import type { Monitor } from '../pipeline/monitor.ts';
 import { cellRates, frozenFor, planWatch } from '../pipeline/plans.ts';
 import { type JudgeStanding, judgeStanding } from '../report/judge-standing.ts';
-import { UNLINKED_ADVICE } from '../report/notices.ts';
+import { UNLINKED_ADVICE } from '../report/notices/traffic.ts';
 import { usableSpan } from './approve.ts';
 import { freeze, type Span } from './freeze.ts';
 import { obstaclesTo } from './obstacles.ts';

@@ -1,80 +1,16 @@
 import { createRequire } from 'node:module';
 import { Command } from 'commander';
-import { attributed, collect, command, signed, wholeNumber } from './arguments.ts';
+import { command, wholeNumber } from './arguments.ts';
+import { addBaseline } from './definitions/baseline.ts';
 import { addCases } from './definitions/cases.ts';
 import { addForward } from './definitions/forward.ts';
 import { addGate } from './definitions/gate.ts';
 import { addInit } from './definitions/init.ts';
 import { addInstruments } from './definitions/instruments.ts';
+import { addInvestigation } from './definitions/investigation.ts';
 import { addUpkeep } from './definitions/upkeep.ts';
 
 const { version } = createRequire(import.meta.url)('../../package.json') as { version: string };
-
-function addBaseline(program: Command): void {
-  const group = program.command('baseline').description('approve and inspect what the agent is compared with');
-  const load = () => import('./commands/baseline.ts');
-  command(
-    group,
-    'approve',
-    'freeze [from, to) as the standard; watching starts at its end',
-    async () => (await load()).approve,
-  )
-    .requiredOption('--from <time>', 'a date, an ISO time (UTC unless it says), or how long ago, such as 14d')
-    .requiredOption('--to <time>', 'the same, or now')
-    .option('--by <name>', 'who approves it')
-    .option('--reason <text>', 'why this range is good')
-    .option('--exclude <from..to>', 'leave out an incident; may be repeated', collect)
-    .option('--dry-run', 'show what would be frozen and what it could reveal, and approve nothing')
-    .option('--force', 'approve despite pending work or an alert in the range');
-  command(group, 'list', 'list every approved baseline', async () => (await load()).list);
-  command(group, 'show [id]', 'show a baseline, by default the active one', async () => (await load()).display);
-  signed(command(group, 'activate <id>', 'go back to an earlier baseline', async () => (await load()).activate));
-  signed(
-    command(
-      group,
-      'regrade',
-      "measure the baseline's records again with today's graders",
-      async () => (await load()).regrade,
-    ),
-  );
-}
-
-function addInvestigation(program: Command): void {
-  const alerts = program.command('alerts').description('look into pages');
-  const load = () => import('./commands/alerts.ts');
-  command(alerts, 'list', 'list the pages, open and closed', async () => (await load()).list);
-  command(
-    alerts,
-    'show <id>',
-    'show how bad it is, since when, where, what changed, and examples',
-    async () => (await load()).display,
-  );
-  attributed(command(alerts, 'reset <id>', 'close an alert by hand', async () => (await load()).reset));
-
-  const interactions = program.command('interactions').description('search what is stored');
-  command(
-    interactions,
-    'list',
-    'list stored interactions, newest first',
-    async () => (await import('./commands/interactions.ts')).list,
-  )
-    .option('--grader <name>', 'graded by this grader')
-    .option('--outcome <outcome>', 'with a verdict of pass, fail, skip or error')
-    .option('--slice <key=value>', 'in this slice, or version.KEY=value; may be repeated', collect)
-    .option('--from <time>', 'at or after this time')
-    .option('--to <time>', 'before this time')
-    .option('--conversation <id>', 'in this conversation')
-    .option('--text <words>', 'with these words in a question, a reply or a tool call')
-    .option('--limit <count>', 'at most so many', wholeNumber, 20);
-
-  const audit = program.command('audit').description('see who did what');
-  command(
-    audit,
-    'list',
-    'list approvals, resets and decisions, newest first',
-    async () => (await import('./commands/audit.ts')).list,
-  ).option('--limit <count>', 'at most so many', wholeNumber, 100);
-}
 
 export function createProgram(): Command {
   const program = new Command('shadoweval')

@@ -19,15 +19,7 @@ export interface Bucket extends CellTally {
 export const QUANTILES = ['p50', 'p95'] as const;
 export type Quantile = (typeof QUANTILES)[number];
 
-export const SERIES_STATES = [
-  'ok',
-  'drifting',
-  'insufficient_data',
-  'no_baseline',
-  'stale_baseline',
-  'erroring',
-] as const;
-export type SeriesState = (typeof SERIES_STATES)[number];
+export type SeriesState = 'ok' | 'drifting' | 'insufficient_data' | 'no_baseline' | 'stale_baseline' | 'erroring';
 
 /** With fewer votes than this, in the baseline or in the longest window, a series cannot be called `ok`. */
 export const MIN_VOTES = 30;

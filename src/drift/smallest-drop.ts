@@ -16,7 +16,7 @@ export interface Sensitivity {
   minutesAtCliff?: number;
 }
 
-export const CLIFF = 0.15;
+const CLIFF = 0.15;
 
 /** The least value up to `most` at which something begins to hold. */
 function least(most: number, holds: (value: number) => boolean): number | undefined {

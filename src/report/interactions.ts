@@ -45,7 +45,7 @@ const CHUNK = 500;
 /** A search hands back what it has after this long, so that no request holds up the process. */
 const SEARCH_MS = 80;
 
-export function summarizeInteraction(monitor: Monitor, stored: Stored): InteractionSummary {
+function summarizeInteraction(monitor: Monitor, stored: Stored): InteractionSummary {
   const { interaction } = stored;
   const preview = (text: string): string | null =>
     interaction && !stored.stripped ? text.slice(0, PREVIEW).toWellFormed() + (text.length > PREVIEW ? '…' : '') : null;

@@ -4,7 +4,8 @@ import { isoOf } from '../domain/time.ts';
 import type { Monitor } from '../pipeline/monitor.ts';
 import { type AlertSummary, summarizeAlert } from './alert-summary.ts';
 import { type JudgeReport, judgeReport } from './judge.ts';
-import { type Notice, noticesOf } from './notices.ts';
+import { noticesOf } from './notices/all.ts';
+import type { Notice } from './notices/notice.ts';
 import { type SeriesReport, seriesReports } from './series.ts';
 import { type VersionChange, versionChanges } from './version-changes.ts';
 

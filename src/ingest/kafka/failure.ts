@@ -3,7 +3,7 @@ import { messageOf, UsageError } from '../../domain/errors.ts';
 import { isObject } from '../../domain/json.ts';
 
 /** kafkajs wraps an error once for every layer of retries that gave up on it. */
-export function rootCause(error: unknown): unknown {
+function rootCause(error: unknown): unknown {
   return error instanceof Error && error.cause ? rootCause(error.cause) : error;
 }
 

@@ -8,11 +8,11 @@ function locate(program: string): string | undefined {
 
 /** The path of a program. As root on Debian a missing one is installed; anywhere else that is a failure, not a skip. */
 export function programPath(program: string, debianPackage: string): string {
-  if (!locate(program) && process.getuid?.() === 0 && existsSync('/etc/debian_version')) {
+  if (process.getuid?.() === 0 && existsSync('/etc/debian_version')) {
     const options = { env: { ...process.env, DEBIAN_FRONTEND: 'noninteractive' }, maxBuffer: 2 ** 26 };
-    const waitForLock = ['-o', 'DPkg::Lock::Timeout=300'];
-    execFileSync('apt-get', [...waitForLock, 'update'], options);
-    execFileSync('apt-get', [...waitForLock, 'install', '-y', '--no-install-recommends', debianPackage], options);
+    // Test files run side by side, and apt allows one user at a time.
+    const install = 'command -v "$0" || { apt-get update && apt-get install -y --no-install-recommends "$1"; }';
+    execFileSync('flock', ['/var/lock/shadoweval-tests', 'sh', '-c', install, program, debianPackage], options);
   }
   const path = locate(program);
   if (path) return path;

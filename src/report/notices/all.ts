@@ -1,0 +1,38 @@
+import type { Alert } from '../../domain/alert.ts';
+import { moment } from '../../domain/format.ts';
+import { sliceName } from '../../domain/labels.ts';
+import { isoOfMinute } from '../../domain/time.ts';
+import { gradersStamp, type Monitor } from '../../pipeline/monitor.ts';
+import { ProcessLock } from '../../store/lock.ts';
+import { graderNotices, judgeNotices } from './graders.ts';
+import type { Notice } from './notice.ts';
+import { intakeNotices, mixNotices } from './traffic.ts';
+
+const RESTART_NEEDED =
+  'The running `serve` has other graders than this config. Restart it: until then the changed ones are not watched.';
+
+function* restartNotices(monitor: Monitor): Generator<Notice> {
+  const served = monitor.store.ledger.fact('served_graders');
+  if (served === undefined || served === gradersStamp(monitor) || new ProcessLock(monitor.store.path, 'serve').isFree())
+    return;
+  yield { kind: 'restart_needed', message: RESTART_NEEDED };
+}
+
+function warningNotice({ id, grader, slice, onset }: Alert): Notice {
+  const since = moment(isoOfMinute(onset));
+  const message = `${grader} on ${sliceName(slice)} may be worse since ${since}: not yet sure enough to page. See \`alerts show ${id}\`.`;
+  return { kind: 'warning', grader, slice, message };
+}
+
+export function noticesOf(monitor: Monitor, openWarnings: Alert[]): Notice[] {
+  return [
+    ...restartNotices(monitor),
+    ...openWarnings.map(warningNotice),
+    ...monitor.graders.flatMap((grader) =>
+      [...graderNotices(monitor, grader)].map((notice) => ({ ...notice, grader: grader.name })),
+    ),
+    ...judgeNotices(monitor),
+    ...mixNotices(monitor),
+    ...intakeNotices(monitor),
+  ];
+}
