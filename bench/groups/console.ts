@@ -1,13 +1,12 @@
+import { randomUUID } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { isoOfMinute, MINUTES_PER_DAY } from '../../dist/domain/time.js';
 import type { Overview } from '../../dist/report/overview.js';
-import { serve } from '../../test/support/cli.ts';
-import { type Group, type Row, seconds, summary } from '../support/group.ts';
-import { type Million, withMillion } from '../support/million.ts';
-import { cpuOf, until, untilGraded } from '../support/product.ts';
+import { type Group, QUICK, type Report, type Row, seconds, summary } from '../support/group.ts';
+import { type Million, million } from '../support/million.ts';
+import { cpuOf, type Server, withServer } from '../support/product.ts';
 import { syntheticLines } from '../support/workload.ts';
 
-type Server = Awaited<ReturnType<typeof serve>>;
 /** `shows` is text that the answer must hold: an empty or refused view would be fast for the wrong reason. */
 type View = [what: string, path: string, shows: string, target?: number];
 
@@ -30,7 +29,8 @@ async function ask({ url }: Server, path: string, body?: object): Promise<string
 async function viewsOf(server: Server, { from }: Million): Promise<View[]> {
   const { alerts, open_candidates } = JSON.parse(await ask(server, 'overview')) as Overview;
   const alert = alerts.find(({ state }) => state === 'open');
-  if (!alert || open_candidates < 200) throw new Error('The database needs an open alert and 200 candidates.');
+  if (!alert || (!QUICK && open_candidates < 200))
+    throw new Error('The database needs an open alert and 200 candidates.');
   const [month, found, none] = [`from=${isoOfMinute(from)}`, '"request_id"', '"interactions":[]'];
   const narrow = 'slice=intent=intent-7&slice=version.model=small';
   return [
@@ -76,11 +76,14 @@ async function timeView(server: Server, [what, path, shows, target = VIEW_TARGET
 /** Sends on a schedule, not after each answer: a sender that waited would meet a stall only once. */
 async function timeIngest(server: Server, what: string, work: () => Promise<unknown>): Promise<Row> {
   const records = syntheticLines(BATCH).map((line) => ({ ...JSON.parse(line), timestamp: undefined }));
-  const { received } = (await server.status()).counts;
+  const id = randomUUID();
   const send = async (batch: number): Promise<void> => {
-    const id = `live-${received}-${batch}`;
     const response = await server.post(
-      records.map((record, at) => ({ ...record, request_id: `${id}-${at}`, conversation_id: id })),
+      records.map((record, at) => ({
+        ...record,
+        request_id: `${id}-${batch}-${at}`,
+        conversation_id: `${id}-${batch}`,
+      })),
     );
     const answer = await response.text();
     if (!response.ok) throw new Error(`A batch was refused with ${response.status}: ${answer}`);
@@ -90,38 +93,34 @@ async function timeIngest(server: Server, what: string, work: () => Promise<unkn
   const took = await seconds(work).finally(() => clearInterval(sender));
   const times = (await Promise.all(sent)).map((time) => time * 1000);
   const row = rowOf(`ingest, ${what} (${took.toFixed(1)} s)`, times, cpuOf(server.pid) - used, VIEW_TARGET);
-  await untilGraded(String(server.url), received + sent.length * BATCH);
+  // Every post has been answered, so only grading is left.
+  await server.untilGraded(0);
   return row;
 }
 
-async function measure(million: Million): Promise<Row[]> {
-  const server = await serve(million.config);
-  try {
-    await until('/readyz', async () => (await fetch(`${server.url}/readyz`)).ok);
-    const views = await viewsOf(server, million);
-    const rows: Row[] = [];
-    for (const view of views) rows.push(await timeView(server, view));
+async function measure(server: Server, stored: Million, report: Report): Promise<void> {
+  const views = await viewsOf(server, stored);
+  for (const view of views) report(await timeView(server, view));
 
-    const week = (from: number) => ({ from: isoOfMinute(from), to: isoOfMinute(from + 7 * MINUTES_PER_DAY) });
-    const approve = (from: number) => ask(server, 'baselines', { ...week(from), by: 'bench', reason: 'synthetic' });
-    const recent = million.to - 8 * MINUTES_PER_DAY;
-    const meanwhile = {
-      alone: () => sleep(QUIET_TIME),
-      'during every view': async () => {
-        for (const [_what, path] of [...views, ...views, ...views]) await ask(server, path);
-      },
-      'during a preview': () => ask(server, `baselines/preview?${new URLSearchParams(week(recent))}`),
-      'approving the last week': () => approve(recent),
-      'approving the first week': () => approve(million.from),
-    };
-    for (const [what, work] of Object.entries(meanwhile)) rows.push(await timeIngest(server, what, work));
-    return rows;
-  } finally {
-    await server.stop();
-  }
+  const week = (from: number) => ({ from: isoOfMinute(from), to: isoOfMinute(from + 7 * MINUTES_PER_DAY) });
+  const approve = (from: number) => ask(server, 'baselines', { ...week(from), by: 'bench', reason: 'synthetic' });
+  const recent = stored.to - 8 * MINUTES_PER_DAY;
+  const meanwhile = {
+    alone: () => sleep(QUIET_TIME),
+    'during every view': async () => {
+      for (const [_what, path] of [...views, ...views, ...views]) await ask(server, path);
+    },
+    'during a preview': () => ask(server, `baselines/preview?${new URLSearchParams(week(recent))}`),
+    'approving the last week': () => approve(recent),
+    'approving the first week': () => approve(stored.from),
+  };
+  for (const [what, work] of Object.entries(meanwhile)) report(await timeIngest(server, what, work));
 }
 
 export const consoleViews: Group = {
-  about: 'with a million graded records stored, in milliseconds: the median (and the slowest)',
-  run: () => withMillion(measure),
+  about: 'With a million graded records stored, in milliseconds: the median (and the slowest).',
+  async run(report) {
+    const stored = await million();
+    await withServer(stored.settings, (server) => measure(server, stored, report));
+  },
 };

@@ -1,14 +1,10 @@
-import { readdirSync, readFileSync } from 'node:fs';
-import { join } from 'node:path';
-import { gunzipSync } from 'node:zlib';
 import type { Interaction } from '../../dist/domain/interaction.js';
 import type { Json } from '../../dist/domain/json.js';
 import { createMasker } from '../../dist/mask/masker.js';
 import { maskSettings } from '../../dist/mask/settings.js';
 import { exampleInteraction } from '../../dist/record/decode.js';
-import { dataFile } from '../../test/services/support/data.ts';
-import { type Group, median, type Row } from '../support/group.ts';
-import { syntheticLines } from '../support/workload.ts';
+import { type Group, median, type Row, scaled } from '../support/group.ts';
+import { airlineLines, hasAirline, syntheticLines } from '../support/workload.ts';
 
 const MIB = 1024 * 1024;
 
@@ -22,7 +18,7 @@ function milliseconds(work: () => unknown): number {
 
 function typical<T>(name: string, items: T[], mask: (item: T) => unknown): Row {
   const bytes = items.reduce((sum, item) => sum + Buffer.byteLength(JSON.stringify(item)), 0);
-  const time = median(Array.from({ length: 15 }, () => milliseconds(() => items.forEach(mask))));
+  const time = median(Array.from({ length: scaled(5) }, () => milliseconds(() => items.forEach(mask))));
   return { INPUT: name, TIME: `${((time / bytes) * 2048).toFixed(3)} ms per 2 KB` };
 }
 
@@ -30,17 +26,6 @@ function decode(line: string): Interaction {
   const record = exampleInteraction(JSON.parse(line));
   if ('invalid' in record) throw new Error(record.error);
   return record;
-}
-
-function airlineLines(): string[] {
-  const folder = dataFile('airline');
-  return readdirSync(folder)
-    .filter((file) => file.endsWith('.jsonl.gz'))
-    .flatMap((file) =>
-      String(gunzipSync(readFileSync(join(folder, file))))
-        .trim()
-        .split('\n'),
-    );
 }
 
 const letters = (number: number): string => String(number).replace(/\d/g, (digit) => 'abcdefghij'.charAt(+digit));
@@ -57,14 +42,14 @@ const HOSTILE: Record<string, (size: number) => Json> = {
 };
 
 export const mask: Group = {
-  about: 'the masker alone, in processor time; the airline conversations are read from SHADOWEVAL_DATA, if it is set',
-  async run() {
+  about: 'The masker alone, in processor time.',
+  async run(report) {
     const masker = createMasker(maskSettings.parse({}));
-    const rows = [typical('synthetic records', syntheticLines(1000).map(decode), masker.interaction)];
-    if (process.env.SHADOWEVAL_DATA) {
+    report(typical('synthetic records', syntheticLines(1000).map(decode), masker.interaction));
+    if (hasAirline()) {
       const records = airlineLines().map(decode);
       const replies = records.flatMap(({ earlier_turns }) => earlier_turns.map(({ output }) => output));
-      rows.push(
+      report(
         typical('whole airline conversations', records, masker.interaction),
         typical('single airline replies', replies, masker.json),
       );
@@ -73,8 +58,7 @@ export const mask: Group = {
       const [small, large] = [make(MIB / 4), make(MIB)].map((value) =>
         milliseconds(() => masker.json(value)).toFixed(0),
       );
-      rows.push({ INPUT: name, TIME: `${small} ms for 256 KiB, ${large} ms for 1 MiB` });
+      report({ INPUT: name, TIME: `${small} ms for 256 KiB, ${large} ms for 1 MiB` });
     }
-    return rows;
   },
 };

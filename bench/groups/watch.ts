@@ -3,26 +3,36 @@ import type { Monitor } from '../../dist/pipeline/monitor.js';
 import { openMonitor } from '../../dist/pipeline/open.js';
 import { Watch } from '../../dist/pipeline/watch.js';
 import { serve } from '../../test/support/cli.ts';
-import { type Group, type Row, summary } from '../support/group.ts';
+import { type Group, median, type Row, scaled, seconds, summary } from '../support/group.ts';
 import { History } from '../support/history.ts';
-import { cpuOf, until, withConfig } from '../support/product.ts';
+import { cpuOf, scrapeOf, until, withConfig } from '../support/product.ts';
+import { standing, under } from '../support/target.ts';
 
 const GRADERS = 10;
 const SLICE_VALUES = [30, 500];
-const STARTS = 3;
+const STARTS = scaled(3);
 /** Enough to take in one of the sweeps that test every series. */
-const STEPS = 300;
+const STEPS = scaled(300);
 
 // All times are in milliseconds.
 const START_TARGET = 2000;
 const STEP_TARGET = 50;
+const SCRAPE_TARGET = 100;
+const SCRAPES = 5;
 
 type Timing = { wall: number; cpu: number };
 type Timings = { what: string; target: number; rounds: Timing[] }[];
 
+async function scrape(url: string, pid: number | undefined): Promise<Timing> {
+  const used = cpuOf(pid);
+  const took = await seconds(() => scrapeOf(url));
+  return { wall: took * 1000, cpu: cpuOf(pid) - used };
+}
+
 async function starts({ store }: Monitor, config: string): Promise<Timings> {
   const ready: Timing[] = [];
   const watched: Timing[] = [];
+  const scrapes: Timing[] = [];
   for (let round = 0; round < STARTS; round++) {
     const began = Date.now();
     const server = await serve(config);
@@ -32,6 +42,7 @@ async function starts({ store }: Monitor, config: string): Promise<Timings> {
       ready.push(timing());
       await until('a watch pass', async () => (store.ledger.fact('watched_at') ?? 0) >= began);
       watched.push(timing());
+      for (let turn = 0; turn < SCRAPES; turn++) scrapes.push(await scrape(String(server.url), server.pid));
     } finally {
       await server.stop();
     }
@@ -39,6 +50,7 @@ async function starts({ store }: Monitor, config: string): Promise<Timings> {
   return [
     { what: 'serve, to /readyz', target: START_TARGET, rounds: ready },
     { what: 'serve, to its first pass', target: START_TARGET, rounds: watched },
+    { what: 'a scrape of /metrics', target: SCRAPE_TARGET, rounds: scrapes },
   ];
 }
 
@@ -82,6 +94,7 @@ async function measure(config: string, sliceValues: number): Promise<Row[]> {
       WALL: summary(rounds.map(({ wall }) => wall)),
       CPU: summary(rounds.map(({ cpu }) => cpu)),
       'OVER TARGET': `${rounds.filter(({ wall }) => wall >= target).length} of ${rounds.length}`,
+      ...standing(median(rounds.map(({ wall }) => wall)), under(target, ' ms')),
     }));
   } finally {
     monitor.store.close();
@@ -89,15 +102,13 @@ async function measure(config: string, sliceValues: number): Promise<Row[]> {
 }
 
 export const watch: Group = {
-  about: 'on 45 days of buckets, in milliseconds: the median (and the slowest)',
-  async run() {
+  about: 'On 45 days of buckets, in milliseconds: the median (and the slowest). The median is held to the target.',
+  async run(report) {
     const grader = { type: 'forbidden', phrases: ['guaranteed'] };
     const graders = Object.fromEntries(Array.from({ length: GRADERS }, (_none, at) => [`grader_${at}`, grader]));
-    const rows: Row[] = [];
     for (const values of SLICE_VALUES) {
       const settings = { graders, slices: ['intent'], independent: true, limits: { slice_values: values } };
-      rows.push(...(await withConfig(settings, (config) => measure(config, values))));
+      report(...(await withConfig(settings, (config) => measure(config, values))));
     }
-    return rows;
   },
 };

@@ -31,7 +31,7 @@ export class History {
     const span = { from: to - BASELINE_DAYS * MINUTES_PER_DAY, to, excluded: [] };
     const file = store.cells.filer(config.limits);
     this.cells = store.write(() =>
-      Array.from({ length: sliceValues }, (_none, at) => file({ intent: `i${at}`, [TURN_BAND]: turnBand(1) }, 0)),
+      Array.from({ length: sliceValues }, (_none, at) => file({ intent: `intent-${at}`, [TURN_BAND]: turnBand(1) }, 0)),
     );
     this.measures = store.write(() =>
       graders.flatMap((grader) => store.measures.of(store.instruments.idOf(instrumentOf(grader)))),

@@ -1,15 +1,15 @@
 import { writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { loadConfig } from '../../dist/config/load.js';
 import { isoOf, isoOfMinute, MINUTE, MINUTES_PER_DAY, minuteOf, SECOND } from '../../dist/domain/time.js';
 import { seededRandom } from '../../dist/stats/random.js';
 import { cli } from '../../test/support/cli.ts';
 import { repeatPeriod, requireAgreement } from './clone.ts';
-import { withConfig } from './product.ts';
+import { scaled } from './group.ts';
+import { scratchFolder, withConfig } from './product.ts';
 import { SETTINGS, syntheticLines, TURNS } from './workload.ts';
 
 /** 90 periods of eight hours: 30 days, and 1,000,350 records. */
-const PERIOD = { minutes: 480, records: 11_115 };
+const PERIOD = { minutes: 480, records: scaled(2223) * TURNS };
 const PERIODS = 90;
 const BASELINE_DAYS = 7;
 const PROMISES = [...'abcdefghijklmno'].map((letter) => `promise ${letter}`);
@@ -17,9 +17,9 @@ const CANARY_SHARE = 0.2;
 const REGRESSION = 0.3;
 
 export interface Million {
-  config: string;
-  records: number;
-  /** The minutes that hold them. The last ends within the past hour. */
+  /** Those under which it was graded, with its path. */
+  settings: { database: string };
+  /** The minutes that hold the records. The last ends within the past hour. */
   from: number;
   to: number;
 }
@@ -51,8 +51,10 @@ function periodLines(from: number, isBad: boolean): string[] {
  * A month of graded traffic, with a baseline of its first week and an open alert. The built command replays the first
  * period, approves the baseline and replays the last, bad one. Those between are copies of the first. It takes 5 GB.
  */
-export function withMillion<T>(use: (million: Million) => Promise<T>): Promise<T> {
+function makeMillion(): Promise<Million> {
+  const database = join(scratchFolder(), 'million.db');
   const settings = {
+    database,
     sample: { rate: 1 },
     versions: ['model'],
     retention: { text: '45d' },
@@ -68,7 +70,6 @@ export function withMillion<T>(use: (million: Million) => Promise<T>): Promise<T
       writeFileSync(file, periodLines(start, isBad).join('\n'));
       return run('replay', file);
     };
-    const { database } = loadConfig(config);
     const to = Math.floor(minuteOf(Date.now()) / 60) * 60;
     const from = to - PERIODS * PERIOD.minutes;
     const week = ['--from', isoOfMinute(from), '--to', isoOfMinute(from + BASELINE_DAYS * MINUTES_PER_DAY)];
@@ -78,6 +79,14 @@ export function withMillion<T>(use: (million: Million) => Promise<T>): Promise<T
     await run('baseline', 'approve', ...week, '--by', 'bench', '--reason', 'synthetic');
     await replay(to - PERIOD.minutes, true);
     requireAgreement(database);
-    return use({ config, records: PERIODS * PERIOD.records, from, to });
+    return { settings, from, to };
   });
+}
+
+let made: Promise<Million> | undefined;
+
+/** Made once a run. What a group adds to it stays. */
+export function million(): Promise<Million> {
+  made ??= makeMillion();
+  return made;
 }

@@ -1,0 +1,15 @@
+// Our own graders, on records that are already decoded and masked.
+import { loadConfig } from '../../dist/config/load.js';
+import { createToolkit } from '../../dist/pipeline/toolkit.js';
+import { exampleInteraction } from '../../dist/record/decode.js';
+import { inTurn, job, measure } from './harness.js';
+
+const { masker, graders, examiner } = createToolkit(loadConfig(job.config), Date.now);
+
+await measure(
+  (record) => masker.interaction(exampleInteraction(record)).masked,
+  inTurn(async (interaction) => {
+    const { verdicts } = await examiner.examine(interaction, graders);
+    return verdicts.map(({ outcome }) => outcome === 'pass' || outcome === 'skip');
+  }),
+);
