@@ -8,6 +8,9 @@ const run = promisify(execFile);
 
 export const VERSIONS = { mastra: '1.85.0', phoenixEvals: '2.5.0', phoenix: '20.26.1' };
 
+/** As in its own container. With 1.46 it fails on an import. */
+const PHOENIX_PINS = ['opentelemetry-sdk==1.45.0', 'opentelemetry-exporter-otlp==1.45.0'];
+
 /** A folder of the tests' cache, filled once. It is not filled elsewhere and renamed, since a venv cannot move. */
 async function installed(name: string, install: (folder: string) => Promise<unknown>): Promise<string> {
   const folder = join(process.env.XDG_CACHE_HOME ?? join(homedir(), '.cache'), 'shadoweval-tests', name);
@@ -33,7 +36,14 @@ export async function installPhoenix(): Promise<string> {
   const python = (folder: string): string => join(folder, 'bin/python');
   const venv = await installed(`phoenix-${VERSIONS.phoenix}`, async (folder) => {
     await run('python3', ['-m', 'venv', folder]);
-    await run(python(folder), ['-m', 'pip', 'install', '--quiet', `arize-phoenix==${VERSIONS.phoenix}`]);
+    await run(python(folder), [
+      '-m',
+      'pip',
+      'install',
+      '--quiet',
+      `arize-phoenix==${VERSIONS.phoenix}`,
+      ...PHOENIX_PINS,
+    ]);
   });
   return python(venv);
 }

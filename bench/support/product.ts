@@ -12,11 +12,17 @@ import { SETTINGS } from './workload.ts';
 
 export const SENDERS = 4;
 
-const scratch = mkdtempSync(join(tmpdir(), 'shadoweval-bench-'));
-process.once('exit', () => rmSync(scratch, { recursive: true, force: true }));
+let scratch: string | undefined;
 
 /** It lasts until the run ends. */
-export const scratchFolder = (): string => mkdtempSync(join(scratch, 'part-'));
+export function scratchFolder(): string {
+  if (scratch === undefined) {
+    const root = mkdtempSync(join(tmpdir(), 'shadoweval-bench-'));
+    process.once('exit', () => rmSync(root, { recursive: true, force: true }));
+    scratch = root;
+  }
+  return mkdtempSync(join(scratch, 'part-'));
+}
 
 export async function inScratch<T>(use: (folder: string) => Promise<T>): Promise<T> {
   const folder = scratchFolder();
@@ -106,7 +112,7 @@ export function memoryOf(pid: number | undefined, field: 'VmRSS' | 'VmHWM'): num
 }
 
 export async function until(what: string, isDone: () => Promise<boolean>): Promise<void> {
-  const deadline = Date.now() + 180_000;
+  const deadline = Date.now() + 300_000;
   while (!(await isDone())) {
     if (Date.now() > deadline) throw new Error(`Gave up waiting for ${what}.`);
     await sleep(20);
