@@ -16,6 +16,8 @@ export interface Ground {
 export interface Check {
   /** A check that takes its time gives up on `stop`. */
   run(interaction: Masked<Interaction>, stop?: AbortSignal): Finding | Promise<Finding>;
+  /** Does now what the first `run` would otherwise wait for. It never rejects: `run` reports what is wrong. */
+  load?(stop: AbortSignal): Promise<void>;
   /** Records that `run` must fail, one for each rule that is switched on. Empty if none can be made up. */
   failingExamples(): JsonObject[];
   /** Laid over the settings in the fingerprint: what a file that they name holds, in place of its path. */

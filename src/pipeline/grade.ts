@@ -36,10 +36,12 @@ function lanePlans(monitor: Monitor): LanePlan[] {
 
 /** The grading loop. Only the process that holds the owner's lock may run it. */
 export class Grading {
+  private readonly plans: LanePlan[];
   private readonly lanes: Lane[];
 
   constructor(private readonly monitor: Monitor) {
-    this.lanes = lanePlans(monitor).map((plan) => new Lane(monitor, plan));
+    this.plans = lanePlans(monitor);
+    this.lanes = this.plans.map((plan) => new Lane(monitor, plan));
   }
 
   wake(): void {
@@ -63,7 +65,14 @@ export class Grading {
   }
 
   async run(stop: AbortSignal): Promise<void> {
-    await Promise.all(this.lanes.map((lane) => lane.run(stop)));
+    await Promise.all(
+      this.lanes.map(async (lane, at) => {
+        // Before any run is counted, or a kill while a module loads would be blamed on the record that waits for it.
+        for (const grader of this.plans[at]?.stages.first ?? [])
+          if (grader.kind === 'code') await grader.check.load?.(stop);
+        await lane.run(stop);
+      }),
+    );
   }
 
   /** Jobs of a grader that has left the config would otherwise be pending for ever. */

@@ -6,23 +6,23 @@ import { expect, onTestFinished, test } from 'vitest';
 import { cli, serve } from '../support/cli.ts';
 import { startJudgeServer } from '../support/judge-server.ts';
 import { noRudeness, QUESTION } from '../support/judged.ts';
-import { scratch, writeConfig } from '../support/monitor.ts';
+import { scratch, testMonitor, writeConfig } from '../support/monitor.ts';
 import { audit } from './support/audit.ts';
 import { records } from './support/load.ts';
 
-const spinsWhile = (folder) => `import { existsSync, writeFileSync } from 'node:fs';
-export default ({ output }) => {
+const IMPORTS = "import { existsSync, writeFileSync } from 'node:fs';";
+const GRADE = "return !output.includes('rude');";
+/** Statements for a module: they say that they are running, and spin until they are told to stop. */
+const spin = (folder) => `
   writeFileSync(${JSON.stringify(join(folder, 'running'))}, '');
-  while (!existsSync(${JSON.stringify(join(folder, 'mended'))}));
-  return !output.includes('rude');
-};`;
+  while (!existsSync(${JSON.stringify(join(folder, 'mended'))}));`;
 
 test('SIGTERM ends `serve` within 10 s despite a hung judge, a hung module, a silent broker and a slow client', async () => {
   const folder = scratch();
   const judge = await startJudgeServer(noRudeness, { mode: 'hung' });
   const broker = createServer((socket) => socket.on('error', () => {})).listen(0, '127.0.0.1');
   await once(broker, 'listening');
-  writeFileSync(join(folder, 'own.mjs'), spinsWhile(folder));
+  writeFileSync(join(folder, 'own.mjs'), `${IMPORTS} export default ({ output }) => { ${spin(folder)} ${GRADE} };`);
   const graders = {
     kind: QUESTION,
     own: { type: 'module', file: 'own.mjs', timeout: '40s', fails_on: QUESTION.fails_on },
@@ -57,4 +57,20 @@ test('SIGTERM ends `serve` within 10 s despite a hung judge, a hung module, a si
     sent.map(({ request_id }) => request_id),
     ['kind', 'own'],
   );
+});
+
+test('a kill while a module loads is not blamed on the record that waits for it', async () => {
+  const folder = scratch();
+  const loading = join(folder, 'running');
+  writeFileSync(join(folder, 'own.mjs'), `${IMPORTS} ${spin(folder)} export default ({ output }) => { ${GRADE} };`);
+  const config = writeConfig(
+    { graders: { own: { type: 'module', file: 'own.mjs', fails_on: QUESTION.fails_on } } },
+    folder,
+  );
+  const server = await serve(config);
+  onTestFinished(() => server.stop('SIGKILL'));
+  await server.post(records('r', 1));
+  await expect.poll(() => existsSync(loading), { timeout: 30_000 }).toBe(true);
+  await server.stop('SIGKILL');
+  expect(testMonitor({}, folder).store.queue.peek('own', 'first', 0, 1)).toMatchObject([{ interrupted: 0 }]);
 });

@@ -42,8 +42,7 @@ export class ModuleRunner {
         this.breaker.answered();
         return finding;
       } catch (error) {
-        void this.worker?.terminate();
-        this.worker = undefined;
+        this.discard();
         stop?.throwIfAborted();
         const finding = ungraded(`${this.limits.file}: ${messageOf(error)}`);
         // A module that hangs on everything would otherwise fill the queue, a deadline at a time.
@@ -55,6 +54,17 @@ export class ModuleRunner {
         return finding;
       }
     });
+  }
+
+  load(stop: AbortSignal): Promise<void> {
+    return this.inTurn(async () => {
+      if (!this.worker) await this.start(stop).catch(() => this.discard());
+    });
+  }
+
+  private discard(): void {
+    void this.worker?.terminate();
+    this.worker = undefined;
   }
 
   private async start(stop?: AbortSignal): Promise<Worker> {

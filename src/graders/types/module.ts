@@ -18,6 +18,7 @@ export function moduleCheck(settings: z.output<typeof moduleSettings>, { policy,
   const runner = new ModuleRunner(settings, policy, clock);
   return {
     run: (interaction, stop) => runner.run(interaction, stop),
+    load: (stop) => runner.load(stop),
     failingExamples: () => [],
     // Which values a module reads cannot be known, so one that mentions the policy depends on all of it.
     meaning: {
