@@ -11,7 +11,7 @@ const TRIALS: Record<string, () => Promise<object>> = {
     const broker = await startKafka();
     return inScratch((folder) => surviveKills(folder, broker, 200)).finally(() => broker.stop());
   },
-  decoders: () => inScratch((folder) => fuzz(folder, 100_000, 2, 1_200_000)),
+  decoders: () => Promise.all([2, 3].map((seed) => inScratch((folder) => fuzz(folder, 50_000, seed, 1_800_000)))),
   labels: () => inScratch((folder) => floodLabels(folder, 1_000_000)),
   soak,
 };

@@ -19,7 +19,7 @@ const PER_SECOND = 100;
 const LONGEST_LIFE = 2000;
 /** It takes its time, so that many kills find it in the middle of a batch. */
 const MODULE = `export default async ({ output }) => {
-  await new Promise((resolve) => setTimeout(resolve, 4));
+  await new Promise((resolve) => setTimeout(resolve, 2));
   return !output.includes('rude');
 };`;
 
