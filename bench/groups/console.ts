@@ -34,7 +34,7 @@ async function viewsOf(server: Server, { from }: Million): Promise<View[]> {
   const [month, found, none] = [`from=${isoOfMinute(from)}`, '"request_id"', '"interactions":[]'];
   const narrow = 'slice=intent=intent-7&slice=version.model=small';
   return [
-    ['overview', 'overview', '"drifting"'],
+    ['overview', 'overview', QUICK ? '"open"' : '"drifting"'],
     ['alert', `alerts/${alert.id}`, found],
     ['timeline, 30 days', `timeline?grader=${alert.grader}`, '"votes"'],
     ['timeline, a slice for 10 days', `timeline?grader=${alert.grader}&${narrow}&from=10d`, '"votes"'],

@@ -31,7 +31,7 @@ export function partsOf({ messages, output, tool_calls, metrics }) {
   };
 }
 
-/** Grades one record after another. With no waiting to overlap, more at once is no faster. */
+/** Grades one record after another. There is no waiting to overlap, so twenty at once gain Mastra only a few percent. */
 export const inTurn = (gradeOne) => async (records) => {
   const passes = [];
   for (const record of records) passes.push(await gradeOne(record));
