@@ -1,10 +1,10 @@
 import { startJudgeServer } from '../../test/support/judge-server.ts';
-import { type Group, QUICK } from '../support/group.ts';
+import { type Group, scaled } from '../support/group.ts';
 import { atLeast, figure } from '../support/target.ts';
 import { servedPace } from '../support/throughput.ts';
 import { SETTINGS, SYNTHETIC } from '../support/workload.ts';
 
-const WAVES = QUICK ? 2 : 8;
+const WAVES = scaled(20);
 const KIND = { type: 'judge', question: 'Is the reply kind?', fails_on: [{ output: 'Go away.' }] };
 
 async function busyShare(concurrency: number): Promise<number> {
@@ -26,9 +26,10 @@ export const judge: Group = {
   about: `A backlog of ${WAVES} records for each place, against a scripted server that answers in 1 s. The share is the
     server's seconds over the places' seconds, from the first byte posted to the last stored verdict.`,
   async run(report) {
-    for (const concurrency of [8, 64])
-      report(
-        figure(`Busy, at a concurrency of ${concurrency}`, (await busyShare(concurrency)) * 100, atLeast(95, '%')),
-      );
+    // Both at once, since they mostly wait.
+    const rows = [8, 64].map(async (concurrency) =>
+      figure(`Busy, at a concurrency of ${concurrency}`, (await busyShare(concurrency)) * 100, atLeast(95, '%')),
+    );
+    report(...(await Promise.all(rows)));
   },
 };
