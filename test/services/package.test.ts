@@ -1,5 +1,5 @@
 import { execFile } from 'node:child_process';
-import { cpSync, existsSync, writeFileSync } from 'node:fs';
+import { cpSync, existsSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { promisify } from 'node:util';
@@ -40,18 +40,24 @@ async function expectInstalledReplay(source) {
   expect(existsSync(join(folder, 'node_modules/shadoweval/deploy/prometheus/rules.yml'))).toBe(true);
 }
 
+/** A copy, so that what is not yet committed is tested too, and so that its build disturbs no other test's. */
+async function workingTree() {
+  const copy = scratch();
+  const files = await run('.', ['git', 'ls-files', '-z', '--cached', '--others', '--exclude-standard']);
+  for (const file of files.split('\0').filter(existsSync)) cpSync(file, join(copy, file));
+  expect(existsSync(join(copy, 'dist'))).toBe(false);
+  return copy;
+}
+
 test('the packed tarball, installed in another folder, runs replay', async () => {
-  const folder = scratch();
-  const packed = await run('.', ['npm', 'pack', '--silent', '--pack-destination', folder]);
+  const folder = await workingTree();
+  symlinkSync(resolve('node_modules'), join(folder, 'node_modules'));
+  const packed = await run(folder, ['npm', 'pack', '--silent']);
   await expectInstalledReplay(join(folder, packed.trim().split('\n').at(-1)));
 });
 
 test('a git URL, installed in another folder, builds itself and runs replay', async () => {
-  // A repository of the working tree, so that what is not yet committed is tested too.
-  const repository = scratch();
-  const files = await run('.', ['git', 'ls-files', '-z', '--cached', '--others', '--exclude-standard']);
-  for (const file of files.split('\0').filter(existsSync)) cpSync(file, join(repository, file));
-  expect(existsSync(join(repository, 'dist'))).toBe(false);
+  const repository = await workingTree();
   const git = ['git', '-c', 'user.name=test', '-c', 'user.email=test@example.com', '-c', 'commit.gpgsign=false'];
   for (const command of ['init', 'add .', 'commit -m snapshot']) await run(repository, [...git, ...command.split(' ')]);
   await expectInstalledReplay(`git+${pathToFileURL(repository)}`);

@@ -40,7 +40,8 @@ async function installJars(): Promise<string> {
   mkdirSync(cache, { recursive: true });
   const partial = mkdtempSync(`${jars}-partial-`);
   const goal = ['dependency:copy-dependencies', `-DoutputDirectory=${partial}`];
-  await run(programPath('mvn', 'maven'), ['-B', '-q', '-f', pom, ...goal]).catch((error) => {
+  // Maven's own cache is not safe for two test files at once.
+  await run('flock', [cache, programPath('mvn', 'maven'), '-B', '-q', '-f', pom, ...goal]).catch((error) => {
     throw new Error(`Maven could not fetch Apache Kafka:\n${error.stdout}${error.stderr}`);
   });
   if (existsSync(jars)) rmSync(partial, { recursive: true });
