@@ -26,8 +26,9 @@ export function isVersionKey(key: string): boolean {
 
 /** A slice as people and Prometheus see it: `all`, or `intent=refund`. */
 export function sliceName(slice: Labels): string {
-  const pairs = Object.entries(slice).map(([key, value]) => `${key}=${value}`);
-  return pairs.length === 0 ? 'all' : pairs.join(',');
+  let name = '';
+  for (const key in slice) name += `${name && ','}${key}=${slice[key]}`;
+  return name || 'all';
 }
 
 /** Reads one `key=value`. The value may hold further `=` signs. */

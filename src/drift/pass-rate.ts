@@ -16,5 +16,6 @@ const tidy = (weight: number): number => Math.round(weight * 100) / 100;
 export function passRateOf(tally: Tally | undefined): PassRate | null {
   if (!tally || tidy(tally.n) <= 0) return null;
   const passes = Math.min(tally.n, Math.max(0, tally.n - tally.k));
-  return { rate: passes / tally.n, ...wilson(passes, tally.n), passes: tidy(passes), votes: tidy(tally.n) };
+  const { low, high } = wilson(passes, tally.n);
+  return { rate: passes / tally.n, low, high, passes: tidy(passes), votes: tidy(tally.n) };
 }

@@ -1,6 +1,7 @@
-import { Counter, Gauge, Registry } from 'prom-client';
+import { type Metric, Registry } from 'prom-client';
 
 export type MetricLabels = Record<string, string | number | undefined>;
+/** No two samples of a metric may have the same labels. */
 export type Sample = [labels: MetricLabels, value: number | null | undefined];
 
 export const CONTENT_TYPE = Registry.PROMETHEUS_CONTENT_TYPE;
@@ -15,27 +16,29 @@ export class Exposition {
   constructor(private readonly service: string) {}
 
   gauge(name: string, help: string, samples: Sample[]): void {
-    this.add(Gauge, name, help, samples);
+    this.add('gauge', name, help, samples);
   }
 
   counter(name: string, help: string, samples: Sample[]): void {
-    this.add(Counter, `${name}_total`, help, samples);
+    this.add('counter', `${name}_total`, help, samples);
   }
 
   text(): Promise<string> {
     return this.registry.metrics();
   }
 
-  private add(Metric: typeof Gauge | typeof Counter, name: string, help: string, samples: Sample[]): void {
-    const known = samples.filter(([, value]) => value !== null && value !== undefined);
-    if (known.length === 0) return;
-    const labelNames = [...new Set(['service', ...known.flatMap(([labels]) => Object.keys(labels))])];
-    const metric = new Metric({ name: `shadoweval_${name}`, help, labelNames, registers: [this.registry] });
-    for (const [labels, value] of known) {
-      const present: Record<string, string | number> = { service: this.service };
+  /** The samples go to the registry as they are: a `Gauge` would check, sort and hash every label set for nothing. */
+  private add(type: 'gauge' | 'counter', name: string, help: string, samples: Sample[]): void {
+    const values: { labels: MetricLabels; value: number }[] = [];
+    for (const [labels, value] of samples) {
+      if (value === null || value === undefined) continue;
+      const present: MetricLabels = { service: this.service };
       for (const key in labels) if (labels[key] !== undefined) present[key] = labels[key];
-      metric.inc(present, value ?? 0);
+      values.push({ labels: present, value });
     }
+    const metric = { name: `shadoweval_${name}`, help, type, values };
+    if (values.length > 0)
+      this.registry.registerMetric({ name: metric.name, get: async () => metric } as unknown as Metric);
   }
 }
 

@@ -16,11 +16,20 @@ function labelsOf({ grader, slice, quantile }: Series): MetricLabels {
 
 /** 0 for each series, and 1 for each open alert, even one whose grader has since left the config. */
 function flags(series: Series[], open: Alert[]): Sample[] {
-  const samples = [
-    ...series.map((each): Sample => [labelsOf(each), 0]),
-    ...open.map((each): Sample => [labelsOf(each), 1]),
+  const nameOf = ({ grader, slice, quantile }: Series): string => `${grader} ${quantile} ${sliceName(slice)}`;
+  const raised = new Map(open.map((alert) => [nameOf(alert), alert]));
+  const quiet = raised.size === 0 ? series : series.filter((each) => !raised.has(nameOf(each)));
+  return [
+    ...quiet.map((each): Sample => [labelsOf(each), 0]),
+    ...[...raised.values()].map((each): Sample => [labelsOf(each), 1]),
   ];
-  return [...new Map(samples.map((sample) => [Object.values(sample[0]).join('\n'), sample])).values()];
+}
+
+function noticeCounts(notices: Status['notices']): Sample[] {
+  const counts = new Map<string, Sample>();
+  for (const { kind, grader } of notices)
+    counts.set(`${kind} ${grader}`, [{ kind, grader }, (counts.get(`${kind} ${grader}`)?.[1] ?? 0) + 1]);
+  return [...counts.values()];
 }
 
 function versionShares({ store }: Monitor): Sample[] {
@@ -93,11 +102,7 @@ export function exposeQuality(metrics: Exposition, monitor: Monitor, status: Sta
     ]),
   );
   metrics.gauge('version_share', "A version's share of the last day of sampled records.", versionShares(monitor));
-  metrics.gauge(
-    'notices',
-    'Notices in `status`, by kind.',
-    notices.map(({ kind, grader }) => [{ kind, grader }, 1]),
-  );
+  metrics.gauge('notices', 'Notices in `status`, by kind.', noticeCounts(notices));
   metrics.counter(
     'verdicts',
     'Verdicts given. One that replaces an error counts as another.',

@@ -60,11 +60,9 @@ export class Retention {
     }
   }
 
-  /** The leading records that arrived before a time. To make room, none is taken that still awaits a verdict. */
-  private due(records: Aged[], before: number, sparePending: boolean): Aged[] {
-    const end = records.findIndex(
-      ({ arrivedAt, unfinished }) => arrivedAt >= before || (sparePending && unfinished > 0),
-    );
+  /** The leading records that arrived before a time. None is taken that still awaits a verdict. */
+  private due(records: Aged[], before: number): Aged[] {
+    const end = records.findIndex(({ arrivedAt, unfinished }) => arrivedAt >= before || unfinished > 0);
     return end < 0 ? records : records.slice(0, end);
   }
 
@@ -74,7 +72,7 @@ export class Retention {
 
   private expireText(before: number): boolean {
     const { expiry } = this.monitor.store;
-    const due = this.due(expiry.withText(this.cursors.text, BATCH), before, before === Infinity);
+    const due = this.due(expiry.withText(this.cursors.text, BATCH), before);
     if (due.length > 0) expiry.dropTexts(due.filter((record) => this.isFree(record)).map(({ id }) => id));
     this.cursors.text = due.at(-1)?.id ?? this.cursors.text;
     return due.length > 0;
@@ -82,7 +80,7 @@ export class Retention {
 
   private expireKeys(before: number): boolean {
     const { expiry, ledger } = this.monitor.store;
-    const due = this.due(expiry.keys(this.cursors.key, BATCH), before, true);
+    const due = this.due(expiry.keys(this.cursors.key, BATCH), before);
     // A person's label is worth more than the few bytes of the verdict that it is compared with.
     const gone = due.filter((record) => this.isFree(record) && !record.labelled);
     if (gone.length > 0) {

@@ -72,6 +72,10 @@ function sliceNamed(name: string): Labels {
 export function seriesReports(monitor: Monitor, openPages: Alert[]): SeriesReport[] {
   const { store, graders } = monitor;
   const baseline = store.baselines.active();
+  // Thousands of series share a few windows, and formatting a time is slow.
+  const times = new Map<number, string>();
+  const timeOf = (minute: number): string =>
+    times.get(minute) ?? (times.set(minute, isoOfMinute(minute)).get(minute) as string);
   const placed = new Set(
     [...store.cells.values()].flatMap(([key, values]) => [...values, OTHER].map((value) => `${key}=${value}`)),
   );
@@ -106,7 +110,7 @@ export function seriesReports(monitor: Monitor, openPages: Alert[]): SeriesRepor
             : (shared ?? (hasEnoughVotes(reading) && !reset.has(name) ? 'ok' : 'insufficient_data')),
           judge,
           verdicts: totals.get(name)?.standing ?? noOutcomes(),
-          live: live && reading ? { ...live, since: isoOfMinute(reading.recent.from) } : null,
+          live: live && reading ? Object.assign(live, { since: timeOf(reading.recent.from) }) : null,
           baseline: passRateOf(reading?.baseline),
         };
       });
