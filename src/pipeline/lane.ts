@@ -45,6 +45,8 @@ export class Lane {
   /** Under `run`, after a batch that was not full. */
   private gathering = false;
   private failure?: { error: unknown };
+  /** Jobs whose run was counted as begun, and then failed without a crash. */
+  private innocent: Job[] = [];
 
   constructor(
     private readonly monitor: Monitor,
@@ -53,6 +55,7 @@ export class Lane {
 
   /** Grades until no job is due. Rejects if a commit failed, whose jobs then stay queued. */
   async drain(stop?: AbortSignal): Promise<void> {
+    this.uncount();
     for (;;) {
       if (!stop?.aborted && !this.failure && !this.gathering) this.fill(stop);
       if (this.batches === 0) break;
@@ -115,17 +118,9 @@ export class Lane {
 
   private async work(tasks: Task[], stop?: AbortSignal): Promise<void> {
     const { store } = this.monitor;
-    const noteAttempt = (change: 1 | -1): void => {
-      if (this.plan.guarded)
-        store.writeUnsynced(() =>
-          store.queue.noteAttempt(
-            tasks.map(([job]) => job),
-            change,
-          ),
-        );
-    };
+    const counted = this.plan.guarded ? tasks.map(([job]) => job) : [];
     const breathe = breathing();
-    noteAttempt(1);
+    if (counted.length > 0) store.writeUnsynced(() => store.queue.noteAttempt(counted, 1));
     try {
       const results: Result[] = [];
       for (const task of tasks) {
@@ -136,9 +131,17 @@ export class Lane {
       commitVerdicts(this.monitor, results);
     } catch (error) {
       // The process lives, so these records did not kill it.
-      noteAttempt(-1);
+      this.innocent = counted;
+      this.uncount();
       throw error;
     }
+  }
+
+  /** A full disk may refuse this too. Nothing more is claimed until it has worked. */
+  private uncount(): void {
+    const { store } = this.monitor;
+    if (this.innocent.length > 0) store.writeUnsynced(() => store.queue.noteAttempt(this.innocent, -1));
+    this.innocent = [];
   }
 
   private async grade(jobs: Task, stop?: AbortSignal): Promise<Result> {

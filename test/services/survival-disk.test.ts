@@ -1,5 +1,7 @@
 import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, onTestFinished, test } from 'vitest';
+import { ProcessLock } from '../../src/store/lock.ts';
 import { serve } from '../support/cli.ts';
 import { scratch, writeConfig } from '../support/monitor.ts';
 import { audit, jobsLeft } from '../survival/support/audit.ts';
@@ -34,4 +36,24 @@ test('a full disk refuses with 503 and shows in the metrics, and all is graded o
   await load.stop();
   await expect.poll(() => jobsLeft(database), SOON).toBe(0);
   audit(database, load.acknowledged, ['polite']);
+});
+
+test('a disk that keeps filling up again is not taken for a record that crashes the process', async () => {
+  const { disk, database, server } = await onSmallDisk();
+  const owner = new ProcessLock(database, 'owner');
+  await server.stop();
+  owner.acquire();
+  const waiting = await serve(writeConfig({ database }));
+  onTestFinished(() => waiting.stop('SIGKILL'));
+  await waiting.post(records('r', 1));
+  disk.squeeze(waiting.pid, 0);
+  owner.release();
+  // Room for the one page that counts a run as begun, and none for its verdict or for taking the count back.
+  for (let round = 0; round < 12; round++) {
+    disk.squeeze(waiting.pid, 4096);
+    await sleep(550);
+  }
+  disk.relieve(waiting.pid);
+  await expect.poll(() => jobsLeft(database), SOON).toBe(0);
+  audit(database, ['r-0'], ['polite']);
 });
