@@ -8,7 +8,7 @@ import { until, withConfig } from '../support/product.ts';
 
 const MINUTES = 10;
 const PER_SECOND = 300;
-const MAX_MB = 16;
+const MAX_MB = 32;
 const SETTINGS = {
   sample: { rate: 1 },
   slices: ['intent'],
@@ -17,7 +17,7 @@ const SETTINGS = {
   retention: { max_size: `${MAX_MB}MB` },
 };
 
-/** Steady traffic into a database that is full within a minute, scraped every five seconds. */
+/** Steady traffic into a database that is full within two minutes, scraped every five seconds. */
 export function soak(): Promise<object> {
   return withConfig(SETTINGS, async (config) => {
     const server = await serve(config);

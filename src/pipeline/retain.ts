@@ -1,5 +1,5 @@
 import { type Baseline, includedRanges, owns } from '../domain/baseline.ts';
-import { DAY, MINUTES_PER_DAY, minuteOf } from '../domain/time.ts';
+import { DAY, MINUTE, MINUTES_PER_DAY, minuteOf } from '../domain/time.ts';
 import { LONG_SPAN } from '../store/buckets.ts';
 import type { Aged } from '../store/expiry.ts';
 import { breathing } from './breath.ts';
@@ -7,6 +7,8 @@ import type { Monitor } from './monitor.ts';
 
 /** A key outlives its text, or a redelivery of an old record would be graded, and would vote, a second time. */
 const KEY_TIME = 90 * DAY;
+/** Short of room, a key still stays this long: once it has gone, records of its minute that are on their way are lost. */
+const SHORTEST_KEY_TIME = 5 * MINUTE;
 /** The active baseline owns its records, and so do the latest others, which are the likely ones to go back to. */
 const OWNING_BASELINES = 3;
 /** Past this share of `max_size`, the oldest goes before its time. */
@@ -31,7 +33,8 @@ export class Retention {
     const steps = [
       () => this.expireText(clock() - text),
       () => this.expireKeys(clock() - Math.max(KEY_TIME, text)),
-      () => isLarge() && (this.expireCounts() || this.expireText(Infinity) || this.expireKeys(Infinity)),
+      () =>
+        isLarge() && (this.expireCounts() || this.expireText(Infinity) || this.expireKeys(clock() - SHORTEST_KEY_TIME)),
       () => this.expireCounts(),
     ];
     const breathe = breathing();

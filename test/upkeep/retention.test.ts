@@ -83,6 +83,20 @@ test('a replay larger than max_size keeps its newest text, and all of its votes'
   expect(monitor.series().baseline.votes).toBe(1400);
 });
 
+test("a baseline that fills the database does not make this minute's records too old", async () => {
+  const monitor = testMonitor({ retention: { max_size: '8MB' } });
+  await monitor.send(traffic(0, 7, { more: long }));
+  await monitor.approve(0, 7);
+  monitor.config.retention.max_size = monitor.store.file.used() / 0.82;
+  const admit = createAdmit(monitor, { source: 'live' });
+  const live = (id) => deliveries([{ ...traffic(60, 61)[0], request_id: id }]);
+  await admit(live('first'));
+  await monitor.send([]);
+  await new Retention(monitor).pass();
+  expect(explain(monitor, 'first').interaction).toBeNull();
+  expect((await admit(live('second'))).stored).toBe(1);
+});
+
 test('with nothing that may go, admission stops, and resumes once grading has made room', async () => {
   const monitor = testMonitor({ retention: { max_size: '1MB' } });
   const admit = createAdmit(monitor, { source: 'live' });
