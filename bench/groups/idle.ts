@@ -7,7 +7,7 @@ import { figure, under } from '../support/target.ts';
 
 // In milliseconds.
 const SETTLING = 5000;
-const QUIET_TIME = scaled(15_000);
+const QUIET_TIME = scaled(45_000);
 
 function atRest(database: string, settings: object): Promise<Row[]> {
   return withServer(settings, async ({ pid }) => {
