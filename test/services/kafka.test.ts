@@ -227,12 +227,12 @@ describe.concurrent('reading', () => {
     context
       .expect(source.batches.flat())
       .toMatchObject([
-        { text: '{"a":1}' },
-        { text: '{"a":1}' },
+        { bytes: Buffer.from('{"a":1}') },
+        { bytes: Buffer.from('{"a":1}') },
         { problem: context.expect.stringContaining('tombstone') },
         { problem: context.expect.stringContaining('not UTF-8') },
         { text: '' },
-        { text: '{"b":2}' },
+        { bytes: Buffer.from('{"b":2}') },
       ]);
   });
 
