@@ -1,4 +1,3 @@
-import { setTimeout } from 'node:timers/promises';
 import { messageOf } from '../domain/errors.ts';
 import { minuteOf, SECOND } from '../domain/time.ts';
 import { ProcessLock } from '../store/lock.ts';
@@ -7,6 +6,7 @@ import { checkAnchors } from './anchors.ts';
 import { Assembly } from './assembly.ts';
 import { Grading } from './grade.ts';
 import type { Monitor } from './monitor.ts';
+import { pause } from './pause.ts';
 import { Retention } from './retain.ts';
 import { CLOCK_SKEW } from './store-screened.ts';
 import { Watch } from './watch.ts';
@@ -42,7 +42,7 @@ export class Loops {
     const { store, clock } = this.monitor;
     const assembly = new Assembly(this.monitor, () => this.wake());
     assembly.resume();
-    while (!this.owner.acquire()) if (!(await rest(WATCH_EVERY / 10, stop))) return;
+    while (!this.owner.acquire()) if (!(await pause(WATCH_EVERY / 10, stop))) return;
     const watch = new Watch(this.monitor);
     const retention = new Retention(this.monitor);
     const watermark = liveWatermark(this.monitor, this.readUpTo);
@@ -77,11 +77,6 @@ export class Loops {
       await round().catch(
         (error) => stop.aborted || this.monitor.log.error({ error: messageOf(error) }, `${name} is held up`),
       );
-    while (await rest(every, stop));
+    while (await pause(every, stop));
   }
-}
-
-/** False if it was cut short. */
-function rest(time: number, stop: AbortSignal): Promise<boolean> {
-  return setTimeout(time, true, { signal: stop }).catch(() => false);
 }

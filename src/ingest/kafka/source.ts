@@ -1,12 +1,13 @@
 import type { KafkaSettings } from '../../config/kafka.ts';
 import { type Clock, SECOND } from '../../domain/time.ts';
+import { pause } from '../../pipeline/pause.ts';
 import { openClient } from './client.ts';
 import { registerCodecs } from './codecs.ts';
 import { consume, type Reader } from './consume.ts';
 import { explainFailure } from './failure.ts';
 import { readOffsets } from './offsets.ts';
 import { type PartitionLag, Progress } from './progress.ts';
-import { backOff, pause, unlessAborted } from './waiting.ts';
+import { backOff, unlessAborted } from './waiting.ts';
 
 const SURVEY_INTERVAL = SECOND;
 const LONGEST_BACK_OFF = 10 * SECOND;

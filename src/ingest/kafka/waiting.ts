@@ -1,14 +1,9 @@
-import { setTimeout as sleep } from 'node:timers/promises';
 import { SECOND } from '../../domain/time.ts';
-
-/** Waits, or returns early once the signal is raised. */
-export function pause(time: number, signal: AbortSignal): Promise<void> {
-  return sleep(time, undefined, { signal }).catch(() => {});
-}
+import { pause } from '../../pipeline/pause.ts';
 
 /** Waits twice as long after each failure in a row, up to `longest`. */
-export function backOff(failures: number, longest: number, signal: AbortSignal): Promise<void> {
-  return pause(Math.min(100 * 2 ** failures, longest), signal);
+export async function backOff(failures: number, longest: number, signal: AbortSignal): Promise<void> {
+  await pause(Math.min(100 * 2 ** failures, longest), signal);
 }
 
 /** Stops waiting for work that cannot be cancelled, and rejects with the signal's reason. */
