@@ -78,21 +78,7 @@ export class Interactions {
     const { request_id: requestId, conversation_id: conversationId = null } = interaction;
     this.db.run('INSERT INTO texts VALUES (?, 0, ?)', id, body);
     if (entry.unfinished > 0 && this.db.value('SELECT 1 FROM feedback WHERE request_id = ?', requestId) === undefined) {
-      const { subjectHash, arrivedAt, minute, cellId, position, baseRate, unfinished } = entry;
-      const stored = {
-        id,
-        requestId,
-        conversationId,
-        subjectHash,
-        arrivedAt,
-        minute,
-        cellId,
-        position,
-        baseRate,
-        unfinished,
-        interaction,
-        stripped: false,
-      };
+      const stored = { id, requestId, conversationId, interaction, stripped: false, ...entry };
       this.fresh.offer(id, stored, body.length);
     }
     return id;
