@@ -8,10 +8,21 @@ type Parameter = string | number | null | undefined;
 
 const BUSY_TIMEOUT_MS = 30_000;
 
-function connect(path: string): Sqlite.Database {
+/**
+ * SQLite gives the WAL the mode of the database file, so making the file first keeps both private. A file that exists
+ * is opened by SQLite alone: closing any other descriptor of it would drop every lock that this process holds on it.
+ */
+function createPrivately(path: string): void {
   mkdirSync(dirname(path), { recursive: true });
-  // SQLite gives the WAL the mode of the database file, so making the file first keeps both private.
-  closeSync(openSync(path, 'a', 0o600));
+  try {
+    closeSync(openSync(path, 'wx', 0o600));
+  } catch (error) {
+    if ((error as NodeJS.ErrnoException).code !== 'EEXIST') throw error;
+  }
+}
+
+function connect(path: string): Sqlite.Database {
+  createPrivately(path);
   const connection = new Sqlite(path, { timeout: BUSY_TIMEOUT_MS });
   // On a file that already has its journal mode, these are silently ignored.
   if (connection.pragma('page_count', { simple: true }) === 0) {

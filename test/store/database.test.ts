@@ -1,3 +1,4 @@
+import { spawnSync } from 'node:child_process';
 import { statSync } from 'node:fs';
 import { join } from 'node:path';
 import Sqlite from 'better-sqlite3';
@@ -47,4 +48,13 @@ test('a lock has one holder, or many who share it', () => {
   a.release();
   b.release();
   expect(c.isFree()).toBe(true);
+});
+
+test('a second connection in one process leaves the first its lock on the file', () => {
+  const store = new Store(newPath());
+  new Store(store.path).close();
+  const takeOver = `new (require('better-sqlite3'))(process.argv[1], { timeout: 0 })
+    .exec('PRAGMA locking_mode = EXCLUSIVE; SELECT 1 FROM sqlite_schema')`;
+  expect(spawnSync(process.execPath, ['-e', takeOver, store.path]).stderr.toString()).toContain('SQLITE_BUSY');
+  store.close();
 });
