@@ -2,6 +2,7 @@ import { closeSync, mkdirSync, openSync } from 'node:fs';
 import { dirname } from 'node:path';
 import Sqlite from 'better-sqlite3';
 import { messageOf, UsageError } from '../domain/errors.ts';
+import { realFile, requireOnlyName } from './location.ts';
 import { migrate } from './migrate.ts';
 
 type Parameter = string | number | null | undefined;
@@ -23,6 +24,7 @@ function createPrivately(path: string): void {
 
 function connect(path: string): Sqlite.Database {
   createPrivately(path);
+  requireOnlyName(path);
   const connection = new Sqlite(path, { timeout: BUSY_TIMEOUT_MS });
   // On a file that already has its journal mode, these are silently ignored.
   if (connection.pragma('page_count', { simple: true }) === 0) {
@@ -40,16 +42,19 @@ function connect(path: string): Sqlite.Database {
 
 /** One connection, with its statements prepared once. */
 export class Database {
+  readonly path: string;
   readonly connection: Sqlite.Database;
   private readonly statements = new Map<string, Sqlite.Statement<Parameter[]>>();
   private readonly plucking = new Map<string, Sqlite.Statement<Parameter[]>>();
   private readonly transaction: Sqlite.Transaction<(work: () => unknown) => unknown>;
   private readonly rollbackListeners: (() => void)[] = [];
 
-  constructor(readonly path: string) {
+  constructor(path: string) {
+    this.path = realFile(path);
     try {
-      this.connection = connect(path);
+      this.connection = connect(this.path);
     } catch (error) {
+      if (error instanceof UsageError) throw error;
       throw new UsageError(`${path}: cannot open the database: ${messageOf(error)}. Check "database" in the config.`);
     }
     this.transaction = this.connection.transaction((work) => work());

@@ -1,4 +1,5 @@
 import Sqlite from 'better-sqlite3';
+import { realFile } from './location.ts';
 
 /** `owner` grades, watches and migrates; `serve` is the one server; `replay` is shared while files are being read. */
 type Purpose = 'owner' | 'serve' | 'replay';
@@ -9,7 +10,7 @@ export class ProcessLock {
   private readonly path: string;
 
   constructor(database: string, purpose: Purpose) {
-    this.path = `${database}-${purpose}`;
+    this.path = `${realFile(database)}-${purpose}`;
   }
 
   get held(): boolean {

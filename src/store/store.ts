@@ -27,6 +27,8 @@ import { Voters } from './voters.ts';
 /** All the SQL, by subject. Callers open transactions, and write no statement of their own. */
 export class Store {
   private readonly db: Database;
+  /** The file itself, past any symbolic link. */
+  readonly path: string;
   readonly alerts: Alerts;
   readonly audit: Audit;
   readonly baselines: Baselines;
@@ -52,8 +54,9 @@ export class Store {
   readonly versions: Versions;
   readonly voters: Voters;
 
-  constructor(readonly path: string) {
+  constructor(path: string) {
     const db = new Database(path);
+    this.path = db.path;
     this.db = db;
     this.ledger = new Ledger(db);
     this.cells = new Cells(db);

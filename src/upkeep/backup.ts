@@ -13,6 +13,7 @@ import {
 import { dirname } from 'node:path';
 import type { Counts } from '../domain/delivery.ts';
 import { messageOf, Refusal, UsageError } from '../domain/errors.ts';
+import { realFile, requireOnlyName } from '../store/location.ts';
 import { ProcessLock } from '../store/lock.ts';
 import { Store } from '../store/store.ts';
 
@@ -55,9 +56,11 @@ export function backUp(store: Store, target: string): Copied {
 }
 
 /** Puts a backup in the database's place. What was there is kept under another name. */
-export function restore(backup: string, database: string, now: number): Copied & { kept: string | null } {
+export function restore(backup: string, path: string, now: number): Copied & { kept: string | null } {
+  const database = realFile(path);
   if (!statSync(backup, { throwIfNoEntry: false })?.size)
     throw new UsageError(`${backup}: there is no backup here. Check the path.`);
+  if (existsSync(database)) requireOnlyName(database);
   mkdirSync(dirname(database), { recursive: true });
   const locks = (['serve', 'owner', 'replay'] as const).map((purpose) => new ProcessLock(database, purpose));
   const kept = existsSync(database) ? `${database}.before-${now}` : null;
