@@ -6,6 +6,7 @@ import type { Outgoing, TopicWriter } from '../ingest/kafka/writer.ts';
 import type { Masker } from '../mask/masker.ts';
 import { createScreen, type Screen } from '../pipeline/screen.ts';
 import { createToolkit } from '../pipeline/toolkit.ts';
+import { OUR_FORM } from '../record/fields.ts';
 import { largestRate } from '../sample/rates.ts';
 
 const TOO_LARGE = "the record is too large for forward.topic; raise the topic's max.message.bytes";
@@ -50,7 +51,7 @@ export class Relay {
       for (const rejection of screened.rejected) rejected.push({ ...rejection, index });
       return screened.sampled.map(({ interaction, subjectId, found }) => ({
         key: interaction.request_id,
-        value: JSON.stringify({ ...interaction, subject_id: subjectId }),
+        value: JSON.stringify({ ...interaction, subject_id: subjectId, ...OUR_FORM }),
         headers: this.#headers,
         origin: { index, place: delivery.place },
         found,

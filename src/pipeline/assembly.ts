@@ -2,6 +2,7 @@ import { setImmediate } from 'node:timers/promises';
 import type { Receipt } from '../domain/delivery.ts';
 import { isoOf, MINUTE } from '../domain/time.ts';
 import { assemble } from '../otlp/assemble.ts';
+import { OUR_FORM } from '../record/fields.ts';
 import { LIVE, type WaitingTrace } from '../store/spans.ts';
 import type { AdmitOptions } from './admit.ts';
 import { traceMaskerOf } from './hold-spans.ts';
@@ -26,9 +27,7 @@ export class Assembly {
     private readonly monitor: Monitor,
     private readonly onStored?: AdmitOptions['onStored'],
   ) {
-    // The settings that describe the user's own records do not apply to those that are written here.
-    const config = { ...monitor.config, fields: {}, timestamp_format: undefined };
-    this.screen = createScreen({ ...monitor, config });
+    this.screen = createScreen(monitor);
   }
 
   /** Nothing could arrive while no monitor ran, so that time does not count against a trace. */
@@ -63,7 +62,12 @@ export class Assembly {
     const assembled = assemble(fragments, trace.overflowed === 1);
     if (!assembled) return { trace, fate: 'no_model_call', screened: { sampled: [], sampledOut: 1, rejected: [] } };
 
-    const head = { request_id: traceId, trace_id: traceId, timestamp: isoOf(assembled.end || trace.minute * MINUTE) };
+    const head = {
+      ...OUR_FORM,
+      request_id: traceId,
+      trace_id: traceId,
+      timestamp: isoOf(assembled.end || trace.minute * MINUTE),
+    };
     const screen = (content: object): Screened =>
       this.screen([{ place: `trace ${traceId}`, value: { ...head, ...assembled.labels, ...content } }], clock());
     let screened = screen(assembled.content);

@@ -4,7 +4,7 @@ import { isObject } from '../domain/json.ts';
 import type { Labels } from '../domain/labels.ts';
 import { tooLarge } from '../files/limits.ts';
 import { utf8 } from '../files/text.ts';
-import { createFieldMapper, type Fields } from './fields.ts';
+import { createFieldMapper, type Fields, OUR_FORM } from './fields.ts';
 import { readInteraction } from './interaction.ts';
 import { type Invalid, orInvalid, refuse } from './invalid.ts';
 import { foldMessages } from './messages/fold.ts';
@@ -75,12 +75,18 @@ export function createDecoder(settings: DecoderSettings): Decoder {
   function unrounded(delivery: Delivery): Fields | undefined {
     if (!('text' in delivery)) return undefined;
     const exact = quoteLongIntegers(delivery.text);
-    return exact === delivery.text ? undefined : mapper.fromJson(asRecord(parseJson(exact)));
+    return exact === delivery.text ? undefined : fieldsOf(delivery, asRecord(parseJson(exact)));
+  }
+
+  function fieldsOf(delivery: Delivery, source: Record<string, unknown>): Fields {
+    if ('row' in delivery) return mapper.fromRow(delivery.row);
+    // What a forwarder of 0.1.0 left in its topic is marked by its header alone.
+    return mapper.fromJson(delivery.forwardedRate === undefined ? source : { ...source, ...OUR_FORM });
   }
 
   function envelopeOf(delivery: Delivery, arrivedAt: number): Envelope {
     const source = sourceOf(delivery);
-    const fields = 'row' in delivery ? mapper.fromRow(delivery.row) : mapper.fromJson(source);
+    const fields = fieldsOf(delivery, source);
     const requestId =
       readId(delivery.requestId ?? fields.request_id, 'request_id') ??
       refuse('bad_id', `the record has no id: ${where('request_id')}`);
@@ -120,11 +126,9 @@ export function createDecoder(settings: DecoderSettings): Decoder {
     orInvalid(() => envelopeOf('bytes' in delivery ? asText(delivery) : delivery, arrivedAt));
 }
 
-function asText({ bytes, place, sentAt, requestId }: Delivery & { bytes: Buffer }): Delivery {
+function asText({ bytes, ...transport }: Delivery & { bytes: Buffer }): Delivery {
   return {
-    place,
-    sentAt,
-    requestId,
+    ...transport,
     text: utf8(bytes) ?? refuse('unreadable', 'the record is not UTF-8 text; send JSON in UTF-8'),
   };
 }

@@ -2,7 +2,7 @@ import { isObject, parsePath, structureOf, valueAt } from '../domain/json.ts';
 import { FIELDS, type Field, GROUPS, groupMember } from './settings.ts';
 
 /** A record under our names, with nothing checked yet. */
-export type Fields = Partial<Record<Field | 'instructions', unknown>>;
+export type Fields = Partial<Record<Field | 'instructions' | 'shadoweval', unknown>>;
 
 type Source = Record<string, unknown>;
 type Getter = (source: Source) => unknown;
@@ -17,7 +17,7 @@ export function createFieldMapper(mapping: Record<string, string>): FieldMapper 
   let headers: string[] = [];
   let mapRow = overlay({}, jsonGetter);
   return {
-    fromJson: (record) => (isOurOwn(record) ? record : mapJson(record, record)),
+    fromJson: (record) => (isInOurForm(record) ? record : mapJson(record, record)),
     fromRow(row) {
       const names = Object.keys(row);
       if (names.length !== headers.length || names.some((name, index) => name !== headers[index])) {
@@ -37,9 +37,11 @@ export function createFieldMapper(mapping: Record<string, string>): FieldMapper 
   };
 }
 
-/** An interaction that we wrote, as a forwarder does, has been mapped once and must not be mapped again. */
-export function isOurOwn(record: Fields): boolean {
-  return Array.isArray(record.earlier_turns) && Array.isArray(record.context) && typeof record.request_id === 'string';
+/** Marks a record that is already in our form, as a forwarder's is. A user's own record may have any of our shapes. */
+export const OUR_FORM = { shadoweval: 1 } as const;
+
+export function isInOurForm(record: Fields): boolean {
+  return record.shadoweval === OUR_FORM.shadoweval;
 }
 
 function overlay(

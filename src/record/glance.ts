@@ -13,6 +13,7 @@ export function isAsciiText(text: string): boolean {
  */
 export function glanceAt(delivery: Delivery, decode: Decoder): Omit<Envelope, 'open'> | undefined {
   if (!('bytes' in delivery) || isAscii(delivery.bytes) || !isUtf8(delivery.bytes)) return undefined;
-  const envelope = decode({ place: delivery.place, text: delivery.bytes.toString('latin1') }, 0);
+  const { place, forwardedRate, bytes } = delivery;
+  const envelope = decode({ place, forwardedRate, text: bytes.toString('latin1') }, 0);
   return 'invalid' in envelope || !isAsciiText(envelope.requestId) ? undefined : envelope;
 }

@@ -1,6 +1,6 @@
 import type { Turn } from '../domain/interaction.ts';
 import { isObject, textOf } from '../domain/json.ts';
-import { type Fields, isOurOwn } from './fields.ts';
+import { type Fields, isInOurForm } from './fields.ts';
 import { refuse } from './invalid.ts';
 import { foldMessages, joinTexts, type Transcript } from './messages/fold.ts';
 import { isAgentMessage, requestMessages, responseMessages } from './messages/read.ts';
@@ -25,7 +25,7 @@ export function hasReply(fields: Fields): boolean {
 export function readDialogue(fields: Fields): Dialogue {
   const logged = readList(fields.messages);
   const request = logged.length === 0 ? requestMessages(fields.input) : undefined;
-  const response = isOurOwn(fields) ? undefined : responseMessages(fields.output);
+  const response = isInOurForm(fields) ? undefined : responseMessages(fields.output);
   const input = request || isAbsent(fields.input) ? undefined : inputText(fields.input);
   const history = request ?? logged;
   const transcript = foldMessages(response ? withResponse(history, input, response) : history);

@@ -146,7 +146,7 @@ describe('fields', () => {
   };
   const theirs = { model: 'm', id: 7, reply: '{"text":"hi"}', route: 'refund', took: [5], slices: { language: 'ru' } };
 
-  test('follows paths and templates, and does not map its own output again', () => {
+  test('follows paths and templates, and does not map a record that is marked as ours', () => {
     const interaction = decode(theirs, { fields });
     expect(interaction).toMatchObject({
       request_id: 'm:7',
@@ -154,7 +154,17 @@ describe('fields', () => {
       slices: { intent: 'refund', language: 'ru' },
       metrics: { ms: 5 },
     });
-    expect(decode(interaction, { fields })).toEqual(interaction);
+    expect(decode({ ...interaction, shadoweval: 1 }, { fields })).toEqual(interaction);
+    expect(open({ bytes: Buffer.from(JSON.stringify(interaction)), forwardedRate: 1 }, { fields })).toEqual(
+      interaction,
+    );
+  });
+
+  test("maps and unwraps a user's record that happens to have our shape", () => {
+    const alike = { request_id: 'r', earlier_turns: [], context: [], tool_calls: [{ name: 'fee' }] };
+    expect(decode({ ...alike, reply: 'Guaranteed' }, { fields: { output: 'reply' } }).output).toBe('Guaranteed');
+    const response = { choices: [{ message: { role: 'assistant', content: 'Guaranteed' } }] };
+    expect(decode({ ...alike, output: response }).output).toBe('Guaranteed');
   });
 
   test('makes no id from a missing or rounded part, and no time from a wrong path', () => {
