@@ -38,6 +38,9 @@ for (const file of readdirSync(root, { recursive: true }).filter((name) => /\.ts
       faults.push(`${file}: imports ${specifier}, but "${target}" is not below "${part}". Move the shared code down.`);
     }
   }
+  if (part !== 'record' && /\bcreateDecoder\b/.test(source)) {
+    faults.push(`${file}: decodes records by itself, and so goes round the masker. Use src/record/reader.ts.`);
+  }
   if (part !== 'mask' && /\bas (?:unknown as )?Masked</.test(source)) {
     faults.push(`${file}: casts to Masked, which only src/mask may do. Pass the value through the masker.`);
   }

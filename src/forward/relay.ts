@@ -5,7 +5,7 @@ import { RATE_HEADER } from '../ingest/kafka/deliveries.ts';
 import type { Outgoing, TopicWriter } from '../ingest/kafka/writer.ts';
 import type { Masker } from '../mask/masker.ts';
 import { createScreen, type Screen } from '../pipeline/screen.ts';
-import { createToolkit } from '../pipeline/toolkit.ts';
+import { createToolkit, readerFor } from '../pipeline/toolkit.ts';
 import { OUR_FORM } from '../record/fields.ts';
 import { largestRate } from '../sample/rates.ts';
 
@@ -35,7 +35,11 @@ export class Relay {
     // No grader is built, so neither a module's file nor a judge need be within reach.
     const toolkit = createToolkit({ ...config, graders: {}, judge: undefined }, clock);
     this.masker = toolkit.masker;
-    this.#screen = createScreen({ ...toolkit, config: { ...config, sample: { rate: this.rate, slices: {} } } });
+    this.#screen = createScreen({
+      ...toolkit,
+      reader: readerFor(config, this.masker),
+      config: { ...config, sample: { rate: this.rate, slices: {} } },
+    });
   }
 
   /** Tells the monitor our rate, which it would otherwise never learn if next to nothing is sampled. */

@@ -1,11 +1,11 @@
 import pLimit from 'p-limit';
-import type { Config } from '../config/schema.ts';
 import { isObject, structureOf, valueAt } from '../domain/json.ts';
 import { SECOND } from '../domain/time.ts';
 import { utf8 } from '../files/text.ts';
 import type { GoldenCase } from '../golden/case.ts';
+import type { Toolkit } from '../pipeline/toolkit.ts';
 import { quoteLongIntegers } from '../record/structure.ts';
-import { type Answer, answerDecoder, type Candidate } from './answers.ts';
+import { type Answer, answerOf, answerReader, type Candidate } from './answers.ts';
 
 export interface AgentSettings {
   headers: Headers;
@@ -15,8 +15,9 @@ export interface AgentSettings {
 }
 
 /** A request is never retried: the agent may have acted on it, and a second try would hide a flaky release. */
-export function agentCandidate(name: string, url: URL, config: Config, settings: AgentSettings): Candidate {
-  const decode = answerDecoder(config, ['request_id', 'timestamp']);
+export function agentCandidate(name: string, url: URL, toolkit: Toolkit, settings: AgentSettings): Candidate {
+  const { config } = toolkit;
+  const reader = answerReader(toolkit, ['request_id', 'timestamp']);
   const limit = pLimit(settings.concurrency);
 
   async function answerIn(response: Response, request_id: string): Promise<Answer> {
@@ -37,9 +38,7 @@ export function agentCandidate(name: string, url: URL, config: Config, settings:
     if (text === undefined) return { error: 'the reply is not UTF-8. Send JSON in UTF-8' };
     const record = structureOf(quoteLongIntegers(text.trim()));
     if (!isObject(record)) return { error: 'the reply is not a JSON object. Send {"output": …}' };
-    const envelope = decode({ place: 'reply', value: { ...record, request_id } }, Date.now());
-    const opened = 'invalid' in envelope ? envelope : envelope.open();
-    return 'invalid' in opened ? { error: opened.error } : opened.interaction;
+    return answerOf(reader.read({ place: 'reply', value: { ...record, request_id } }, Date.now()));
   }
 
   async function ask({ id, query, history, tool_results, slice }: GoldenCase, stop: AbortSignal): Promise<Answer> {

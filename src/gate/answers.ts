@@ -1,13 +1,13 @@
-import { type Config, gradedMetrics } from '../config/schema.ts';
 import { counted } from '../domain/format.ts';
-import type { Interaction } from '../domain/interaction.ts';
 import { readDeliveries } from '../files/read.ts';
 import type { GoldenCase } from '../golden/case.ts';
-import { createDecoder, type Decoder } from '../record/decode.ts';
+import { readerFor, type Toolkit } from '../pipeline/toolkit.ts';
+import type { Invalid } from '../record/invalid.ts';
+import type { ParsedRecord, RecordReader } from '../record/reader.ts';
 import type { Selection } from './select.ts';
 
-/** An interaction, or why there is none. */
-export type Answer = Interaction | { error: string };
+/** A record, or why there is none. */
+export type Answer = ParsedRecord | { error: string };
 
 /** A release under test. */
 export interface Candidate {
@@ -19,34 +19,34 @@ export interface Candidate {
   warnings: string[];
 }
 
-/** Production's decoder, but for the mappings of fields that an answer need not have. */
-export function answerDecoder(config: Config, unmapped: string[]): Decoder {
-  const fields = Object.fromEntries(Object.entries(config.fields ?? {}).filter(([name]) => !unmapped.includes(name)));
-  const maxBytes = config.limits.record;
-  return createDecoder({ ...config, fields, unit: 'turn', maxBytes, gradedMetrics: gradedMetrics(config) });
+/** Production's reader, but for the mappings of fields that an answer need not have. */
+export function answerReader({ config, masker }: Toolkit, unmapped: string[]): RecordReader {
+  const fields = Object.fromEntries(Object.entries(config.fields).filter(([name]) => !unmapped.includes(name)));
+  return readerFor({ ...config, fields }, masker);
+}
+
+/** A provider's error holds no forbidden word, so graded as a reply it would pass. */
+export function answerOf(record: ParsedRecord | Invalid, place = ''): Answer {
+  if ('invalid' in record) return { error: place + record.error };
+  return record.damage ? { error: place + record.damage } : record;
 }
 
 export async function recordedCandidate(
   name: string,
   path: string,
-  config: Config,
+  toolkit: Toolkit,
   suite: Selection,
 ): Promise<Candidate> {
-  const decode = answerDecoder(config, ['timestamp']);
+  const reader = answerReader(toolkit, ['timestamp']);
   const recorded = new Map(suite.cases.map(({ id }): [string, Answer[]] => [id, []]));
   const invalid: string[] = [];
   let strays = 0;
-  for await (const batch of readDeliveries(path, { maxBytes: config.limits.record })) {
+  for await (const batch of readDeliveries(path, { maxBytes: toolkit.config.limits.record })) {
     for (const delivery of batch) {
-      const envelope = decode(delivery, Date.now());
+      const envelope = reader.head(delivery, Date.now());
       if ('invalid' in envelope) invalid.push(`${path} ${delivery.place}: ${envelope.error}`);
       else if (!suite.known.has(envelope.requestId)) strays++;
-      else {
-        const opened = envelope.open();
-        const answer =
-          'invalid' in opened ? { error: `${path} ${delivery.place}: ${opened.error}` } : opened.interaction;
-        recorded.get(envelope.requestId)?.push(answer);
-      }
+      else recorded.get(envelope.requestId)?.push(answerOf(envelope.open(), `${path} ${delivery.place}: `));
     }
   }
   return {

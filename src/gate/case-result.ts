@@ -1,12 +1,12 @@
 import { createHash } from 'node:crypto';
-import type { Interaction } from '../domain/interaction.ts';
+import { textOf } from '../domain/json.ts';
 import type { Verdict } from '../domain/verdict.ts';
 import { type GoldenCase, madeFor, sliceNamesOf } from '../golden/case.ts';
 import type { Toolkit } from '../pipeline/toolkit.ts';
 import { type CaseGrades, judgeScore } from './grade-case.ts';
 import type { CaseResult, Evidence } from './report.ts';
 
-export type Attempt = { answer: Interaction; grades: CaseGrades } | { error: string };
+export type Attempt = CaseGrades | { error: string };
 
 const MAX_TEXT = 2000;
 
@@ -18,11 +18,11 @@ const isCheck = ({ outcome, value }: Verdict): boolean => outcome === 'pass' && 
 function evidenceOf(attempt: Attempt, at: number): Evidence[] {
   const repeat = at + 1;
   if ('error' in attempt) return [{ kind: 'answer', check: 'answer', outcome: 'error', reason: attempt.error, repeat }];
-  const { answer, grades } = attempt;
+  const { answer } = attempt;
   return (['code', 'judge'] as const).flatMap((kind) =>
-    grades[kind].flatMap(({ grader: check, outcome, reason, quote }) =>
+    attempt[kind].flatMap(({ grader: check, outcome, reason, quote }) =>
       outcome === 'fail' || outcome === 'error'
-        ? { kind, check, outcome, reason, repeat, quote, output: cut(grades.output), trace_id: answer.trace_id }
+        ? { kind, check, outcome, reason, repeat, quote, output: cut(textOf(answer.output)), trace_id: answer.trace_id }
         : [],
     ),
   );
@@ -30,7 +30,7 @@ function evidenceOf(attempt: Attempt, at: number): Evidence[] {
 
 /** A case passes only if every repeat does: a customer gets one answer, not the best of several. */
 export function caseResult({ config, masker }: Toolkit, golden: GoldenCase, attempts: Attempt[]): CaseResult {
-  const graded = attempts.flatMap((attempt) => ('grades' in attempt ? attempt.grades : []));
+  const graded = attempts.flatMap((attempt) => ('error' in attempt ? [] : attempt));
   const evidence = attempts.flatMap(evidenceOf);
   const failures = evidence.filter(({ outcome }) => outcome === 'fail');
   let outcome: CaseResult['outcome'] = graded.some(({ code }) => code.some(isCheck)) ? 'pass' : 'unchecked';
@@ -56,7 +56,7 @@ export function caseResult({ config, masker }: Toolkit, golden: GoldenCase, atte
     idle_graders: idle.length > 0 ? idle : undefined,
     judge_score: judgeScore(graded.flatMap(({ judge }) => judge)),
     min_judge: golden.min_judge,
-    query: evidence.length > 0 ? cut(masker.text(query)) : undefined,
+    query: evidence.length > 0 ? cut(graded[0]?.answer.input ?? masker.text(query)) : undefined,
     evidence,
   };
 }

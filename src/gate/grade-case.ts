@@ -1,6 +1,7 @@
 import type { Config } from '../config/schema.ts';
 import type { Interaction, ToolCall } from '../domain/interaction.ts';
 import { isObject, type Json, parsePath, textOf, valueAt } from '../domain/json.ts';
+import type { Masked } from '../domain/masked.ts';
 import type { Clock } from '../domain/time.ts';
 import { type Finding, fail, OUT_OF_SCOPE, pass, ungraded, type Verdict } from '../domain/verdict.ts';
 import { expectationOf, type GoldenCase, labelsOf, madeFor } from '../golden/case.ts';
@@ -9,8 +10,10 @@ import { phraseFinder } from '../graders/phrases.ts';
 import { TOOL_CALLED } from '../graders/when.ts';
 import { asides, proseOf, shown } from '../graders/wording.ts';
 import type { Call } from '../judge/judge.ts';
+import type { MaskResult } from '../mask/masker.ts';
 import { createToolkit, type Toolkit } from '../pipeline/toolkit.ts';
 import { turnsOf } from '../record/decode.ts';
+import type { ParsedRecord } from '../record/reader.ts';
 
 /** Code verdicts and the judge's are kept apart, and never blended. */
 export interface CaseGrades {
@@ -19,7 +22,14 @@ export interface CaseGrades {
   judge: Verdict[];
   calls: Call[];
   /** The answer as the graders saw it. */
-  output: string;
+  answer: Masked<Interaction>;
+}
+
+type Gradable = Pick<ParsedRecord, 'unmasked' | 'mask'>;
+
+/** A stored interaction as an answer. Its sender's other fields are gone, and what they gave away is masked already. */
+export function storedAnswer({ masker }: Toolkit, stored: Interaction): Gradable {
+  return { unmasked: stored, mask: (interaction = stored) => masker.interaction(interaction, {}) };
 }
 
 /** A case's history is fixed, so only the one new reply can be the candidate's fault, whatever the config's unit. */
@@ -74,6 +84,22 @@ function* ownFindings(golden: GoldenCase, interaction: Interaction, { policy }: 
   yield ['forbidden', quote === undefined ? pass() : fail(`the reply says ${shown(quote)}`, { quote })];
 }
 
+/** The unmasked answer decides. The masked one words the evidence where it can, since a value cut short is hard to mask. */
+function ownVerdicts(
+  { config, examiner }: Toolkit,
+  golden: GoldenCase,
+  unmasked: Interaction,
+  { masked, maskText }: MaskResult,
+): Verdict[] {
+  return [...ownFindings(golden, unmasked, config)].map(([name, finding]) => {
+    const grader = { name, fingerprint: 'case' };
+    if (finding.outcome === 'pass') return examiner.verdictOf(grader, finding);
+    const onMasked = new Map(ownFindings(golden, masked, config)).get(name);
+    const { reason, quote } = onMasked?.outcome === finding.outcome ? onMasked : finding;
+    return examiner.verdictOf(grader, { ...finding, reason: maskText(reason), quote: quote && maskText(quote) });
+  });
+}
+
 /** A typo in a `when`, or a renamed grader, must not leave a case passing on checks that it was never about. */
 function lostGuard({ graders }: Toolkit, golden: GoldenCase, verdicts: Verdict[]): Verdict[] {
   const checks = madeFor(golden);
@@ -99,15 +125,14 @@ function lostGuard({ graders }: Toolkit, golden: GoldenCase, verdicts: Verdict[]
 export async function gradeCase(
   toolkit: Toolkit,
   golden: GoldenCase,
-  answer: Interaction,
+  answer: Gradable,
   { withJudge, signal }: { withJudge: boolean; signal?: AbortSignal },
 ): Promise<CaseGrades> {
-  const { config, masker, graders, examiner } = toolkit;
-  const interaction = interactionOf(golden, answer, config);
-  const own = [...ownFindings(golden, interaction, config)].map(([name, finding]) =>
-    examiner.verdictOf({ name, fingerprint: 'case' }, finding),
-  );
-  const { masked } = masker.interaction(interaction);
+  const { config, graders, examiner } = toolkit;
+  const interaction = interactionOf(golden, answer.unmasked, config);
+  const result = answer.mask(interaction);
+  const { masked } = result;
+  const own = ownVerdicts(toolkit, golden, interaction, result);
   const chosen = graders.filter(({ kind }) => withJudge || kind === 'code');
   const { verdicts, ruling } = await examiner.examine(masked, chosen, signal);
   const byKind = (kind: string): Verdict[] => verdicts.filter((_verdict, at) => chosen[at]?.kind === kind);
@@ -115,6 +140,6 @@ export async function gradeCase(
     code: [...own, ...byKind('code'), ...lostGuard(toolkit, golden, [...own, ...verdicts])],
     judge: byKind('judge'),
     calls: ruling?.calls ?? [],
-    output: textOf(masked.output),
+    answer: masked,
   };
 }

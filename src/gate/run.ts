@@ -1,5 +1,4 @@
 import pLimit from 'p-limit';
-import type { Labels } from '../domain/labels.ts';
 import type { GoldenCase } from '../golden/case.ts';
 import { breathing } from '../pipeline/breath.ts';
 import type { Toolkit } from '../pipeline/toolkit.ts';
@@ -28,7 +27,7 @@ export async function runCases(
   candidate: Candidate,
   { tier, repeats, concurrency, signal, onCase }: RunOptions,
 ): Promise<Results> {
-  const { config, masker } = toolkit;
+  const { config } = toolkit;
   const cost: Results['cost'] = { answers: null, judge: null };
   const breathe = breathing();
   const seen = new Map<string, Set<string>>();
@@ -43,11 +42,11 @@ export async function runCases(
         continue;
       }
       const grades = await gradeCase(toolkit, golden, answer, { withJudge: tier === 'full', signal });
-      attempts.push({ answer, grades });
-      if (typeof answer.metrics.cost === 'number') cost.answers = (cost.answers ?? 0) + answer.metrics.cost;
+      attempts.push(grades);
+      const { metrics, versions } = grades.answer;
+      if (typeof metrics.cost === 'number') cost.answers = (cost.answers ?? 0) + metrics.cost;
       if (config.judge?.price_per_million) for (const call of grades.calls) cost.judge = (cost.judge ?? 0) + call.cost;
-      for (const [key, value] of Object.entries(answer.versions))
-        seen.set(key, (seen.get(key) ?? new Set()).add(value));
+      for (const [key, value] of Object.entries(versions)) seen.set(key, (seen.get(key) ?? new Set()).add(value));
     }
     return attempts;
   }
@@ -64,5 +63,5 @@ export async function runCases(
   // The agent and the judge each keep their own limit. This one keeps both busy.
   const results = await pLimit(concurrency + (config.judge?.concurrency ?? 0)).map(cases, resultOf);
   const versions = Object.fromEntries([...seen].map(([key, values]) => [key, someOf([...values].sort())]));
-  return { cases: results, versions: masker.json(versions) as Labels, cost };
+  return { cases: results, versions, cost };
 }

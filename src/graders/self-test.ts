@@ -21,7 +21,7 @@ export async function selfTest(grader: Grader, examiner: Examiner, masker: Maske
   const problemWith = async (example: JsonObject, place: string, wanted: 'pass' | 'fail'): Promise<string[]> => {
     const interaction = exampleInteraction(meetingCondition(when, example));
     if ('invalid' in interaction) return [`${place} is not a record: ${interaction.error}`];
-    const { masked, found } = masker.interaction(interaction);
+    const { masked, found } = masker.interaction(interaction, {});
     const [verdict] = (await examiner.examine(masked, [grader])).verdicts;
     if (verdict?.outcome === wanted) return [];
     const hidden = Object.keys(found).join(', ');

@@ -13,12 +13,17 @@ export { placeholdersIn } from './placeholders.ts';
 /** Raise it with any change to what the built-in rules mask: graders then see other text, and baselines go stale. */
 const RULES_VERSION = 1;
 
+export interface MaskResult {
+  masked: Masked<Interaction>;
+  /** The distinct values that the producer failed to mask, counted by kind. */
+  found: Record<string, number>;
+  /** Masks a text about this record, knowing every personal value that the record holds. */
+  maskText(text: string): Masked<string>;
+}
+
 export interface Masker {
-  /** `found` counts, by kind, the distinct values that the producer failed to mask. `source` is the record as sent. */
-  interaction(
-    raw: Interaction,
-    source?: Record<string, unknown>,
-  ): { masked: Masked<Interaction>; found: Record<string, number> };
+  /** `source` is the record as it was sent: a field that is not kept, such as `customer_name`, says what to hide. */
+  interaction(raw: Interaction, source: Record<string, unknown>): MaskResult;
   text(text: string): Masked<string>;
   /** Any plain data. Keys that are undefined are dropped. */
   json<T>(value: T): Masked<T>;
@@ -31,11 +36,12 @@ export interface Masker {
 export function createMasker(settings: MaskSettings): Masker {
   const finder = new Finder(settings);
   return {
-    interaction(raw, source = {}) {
+    interaction(raw, source) {
       const masking = new Masking(finder);
       masking.learnFrom(source);
       const masked = readInteraction(masking, raw)() as Masked<Interaction>;
-      return { masked, found: Object.fromEntries(masking.found) };
+      const maskText = (text: string) => masking.value(text)() as Masked<string>;
+      return { masked, found: Object.fromEntries(masking.found), maskText };
     },
     text: (text) => new Masking(finder).value(text)() as Masked<string>,
     json: <T>(value: T) => new Masking(finder).value(JSON.parse(JSON.stringify(value)))() as Masked<T>,

@@ -39,7 +39,7 @@ async function missedExamples({ masker }: Monitor, grader: Grader, ask: Ask): Pr
     const interaction = exampleInteraction(meetingCondition(grader.settings.when, example));
     if ('invalid' in interaction) continue;
     const passes = async (): Promise<boolean> =>
-      (await ask(masker.interaction(interaction).masked, [grader])).get(grader.name) === 'pass';
+      (await ask(masker.interaction(interaction, {}).masked, [grader])).get(grader.name) === 'pass';
     if ((await passes()) && (await passes())) missed++;
   }
   return missed;

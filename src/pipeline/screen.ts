@@ -1,9 +1,8 @@
-import { gradedMetrics } from '../config/schema.ts';
 import type { Delivery, Rejection } from '../domain/delivery.ts';
 import type { Interaction } from '../domain/interaction.ts';
 import type { Masked } from '../domain/masked.ts';
-import { createDecoder, type Invalid } from '../record/decode.ts';
 import { glanceAt, isAsciiText } from '../record/glance.ts';
+import type { Invalid } from '../record/invalid.ts';
 import { positionOf } from '../sample/hash.ts';
 import { baseRates, graderRate, largestRate } from '../sample/rates.ts';
 import type { Toolkit } from './toolkit.ts';
@@ -35,8 +34,7 @@ export interface Screened {
 export type Screen = (deliveries: readonly Delivery[], arrivedAt: number) => Screened;
 
 /** Decodes, samples and masks. Whatever can go wrong with one record goes wrong here, before any transaction. */
-export function createScreen({ config, masker, graders }: Toolkit): Screen {
-  const decode = createDecoder({ ...config, maxBytes: config.limits.record, gradedMetrics: gradedMetrics(config) });
+export function createScreen({ config, reader, graders }: Toolkit): Screen {
   const baseRateOf = baseRates(config.sample);
   const highestRate = largestRate(config.sample, Object.values(config.graders));
   const highestOwnRate = graders.reduce((rate, { settings }) => graderRate(rate, settings), 0);
@@ -48,7 +46,7 @@ export function createScreen({ config, masker, graders }: Toolkit): Screen {
   /** Whether a record can be dropped without being read properly. */
   const isPassedOver = (delivery: Delivery): boolean => {
     if (delivery.requestId !== undefined) return positionOf(delivery.requestId) >= highestRate;
-    const seen = glances ? glanceAt(delivery, decode) : undefined;
+    const seen = glances ? glanceAt(delivery, reader) : undefined;
     if (!seen) return false;
     const position = positionOf(seen.requestId);
     if (position >= highestRate) return true;
@@ -58,7 +56,7 @@ export function createScreen({ config, masker, graders }: Toolkit): Screen {
   /** Undefined if no grader takes it. */
   const screenOne = (delivery: Delivery, index: number, arrivedAt: number): Sampled | Invalid | undefined => {
     if (isPassedOver(delivery)) return undefined;
-    const envelope = decode(delivery, arrivedAt);
+    const envelope = reader.head(delivery, arrivedAt);
     if ('invalid' in envelope) return envelope;
     const position = positionOf(envelope.requestId);
     const baseRate = baseRateOf(envelope.slices);
@@ -66,7 +64,7 @@ export function createScreen({ config, masker, graders }: Toolkit): Screen {
 
     const opened = envelope.open();
     if ('invalid' in opened) return opened;
-    const { masked, found } = masker.interaction(opened.interaction, opened.source);
+    const { masked, found } = opened.mask();
     const takers = graders.filter(({ settings }) => position < graderRate(baseRate, settings));
     const { time, subjectId, damage } = opened;
     return {

@@ -66,7 +66,8 @@ export function createDecoder(settings: DecoderSettings): Decoder {
     }
     if ('problem' in delivery)
       refuse(delivery.problem === tooLarge(maxBytes) ? 'too_large' : 'unreadable', delivery.problem);
-    if (!('value' in delivery)) refuse('unreadable', 'this is not a record');
+    if (!('value' in delivery))
+      refuse('unreadable', 'this is an OTLP export, which holds spans and not records; give it to `replay` or `init`');
     checkSize(JSON.stringify(asRecord(delivery.value)));
     return asRecord(delivery.value);
   }

@@ -6,7 +6,6 @@ import type { Monitor } from '../pipeline/monitor.ts';
 import { sign } from '../pipeline/sign.ts';
 import { watchedLabels } from '../pipeline/store-screened.ts';
 import { type Failed, fileUnder } from '../pipeline/triage.ts';
-import { createDecoder } from '../record/decode.ts';
 import { BY_HAND } from '../triage/candidate.ts';
 
 export const MAX_COMPLAINTS = 1000;
@@ -44,21 +43,19 @@ export function addComplaints(
   deliveries: Delivery[],
   signature: Signature,
 ): { ids: string[]; problems: string[] } {
-  const { store, config, masker, clock } = monitor;
+  const { store, config, reader, clock } = monitor;
   if (deliveries.length > MAX_COMPLAINTS)
     throw new UsageError(
       `Each record becomes a candidate, so add at most ${MAX_COMPLAINTS} at a time. For traffic, use \`replay\`.`,
     );
-  const decode = createDecoder({ ...config, maxBytes: config.limits.record, gradedMetrics: [] });
   const added = { ids: [] as string[], problems: [] as string[] };
   for (const delivery of deliveries) {
-    const envelope = decode(delivery, clock());
-    const opened = 'invalid' in envelope ? envelope : envelope.open();
+    const opened = reader.read(delivery, clock());
     if ('invalid' in opened) {
       added.problems.push(`${delivery.place}: ${opened.error}`);
       continue;
     }
-    const { masked: interaction } = masker.interaction(opened.interaction, opened.source);
+    const { masked: interaction } = opened.mask();
     const minute = minuteOf(opened.time);
     store.write(() => {
       const failed = {

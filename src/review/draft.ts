@@ -1,7 +1,7 @@
 import { allTurns, type Interaction } from '../domain/interaction.ts';
 import { type JsonObject, parsePath, textOf } from '../domain/json.ts';
 import type { Verdict } from '../domain/verdict.ts';
-import { gradeCase } from '../gate/grade-case.ts';
+import { gradeCase, storedAnswer } from '../gate/grade-case.ts';
 import { caseSchema, type GoldenCase } from '../golden/case.ts';
 import { RULES } from '../graders/expectation.ts';
 import { phraseFinder } from '../graders/phrases.ts';
@@ -96,9 +96,9 @@ export async function draftCase(
   let last: Draft | undefined;
   for (const original of endings(example.interaction)) {
     const bare = bareCase(toolkit, candidate, original);
-    const failures = (await gradeCase(toolkit, bare, original, { withJudge: false })).code.filter(
-      ({ outcome }) => outcome === 'fail',
-    );
+    const failures = (
+      await gradeCase(toolkit, bare, storedAnswer(toolkit, original), { withJudge: false })
+    ).code.filter(({ outcome }) => outcome === 'fail');
     const draft = {
       case: { ...withExpectations(toolkit, bare, original, failures), ...(isJudged && { min_judge: 1 }) },
       original,

@@ -1,7 +1,7 @@
 import { Refusal, UsageError } from '../domain/errors.ts';
 import { textOf } from '../domain/json.ts';
 import type { Verdict } from '../domain/verdict.ts';
-import { gradeCase } from '../gate/grade-case.ts';
+import { gradeCase, storedAnswer } from '../gate/grade-case.ts';
 import { foldText } from '../graders/wording.ts';
 import { feedbackWait } from '../pipeline/feedback.ts';
 import { noteJudgeCalls } from '../pipeline/judge-calls.ts';
@@ -31,7 +31,8 @@ export async function proveFailing(
   if (draft.case.reference !== undefined && plain(draft.case.reference) === plain(textOf(draft.original.output))) {
     throw new Refusal('The reference is the failed answer itself. Write what the agent should have said.');
   }
-  const grade = (withJudge: boolean) => gradeCase(caseToolkitOf(monitor), draft.case, draft.original, { withJudge });
+  const grade = (withJudge: boolean) =>
+    gradeCase(caseToolkitOf(monitor), draft.case, storedAnswer(monitor, draft.original), { withJudge });
   const failing = (verdicts: Verdict[]): Proof['failures'] =>
     verdicts.flatMap(({ outcome, grader, reason }) => (outcome === 'fail' ? [{ grader, reason }] : []));
 

@@ -83,7 +83,7 @@ test('masking twice is masking once', () => {
     fc.property(text, object, object, text, (input, args, result, slice) => {
       const call = { name: 'f', arguments: args, result: JSON.stringify(result) };
       const { masked } = masker.interaction(interaction({ input, tool_calls: [call], slices: { slice } }));
-      expect(masker.interaction(masked)).toEqual({ masked, found: {} });
+      expect(masker.interaction(masked)).toEqual({ masked, found: {}, maskText: expect.any(Function) });
     }),
   );
 });

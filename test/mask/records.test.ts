@@ -22,7 +22,7 @@ test('every part of a record is masked, except its ids and time', () => {
   expect(masked).toEqual(readMasked(before.replaceAll(text, '[EMAIL_1]')));
   expect(found).toEqual({ email: 1 });
   expect(JSON.stringify(raw)).toBe(before);
-  expect(masker.interaction(masked)).toEqual({ masked, found: {} });
+  expect(masker.interaction(masked)).toEqual({ masked, found: {}, maskText: expect.any(Function) });
 });
 
 test('a wrong card stays a different card, and numbers already in the record are not reused', () => {

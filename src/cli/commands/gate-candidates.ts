@@ -1,10 +1,10 @@
-import type { Config } from '../../config/schema.ts';
 import { UsageError } from '../../domain/errors.ts';
 import { duration } from '../../domain/quantity.ts';
 import { MINUTE } from '../../domain/time.ts';
 import { agentCandidate } from '../../gate/agent.ts';
 import { type Candidate, recordedCandidate } from '../../gate/answers.ts';
 import type { Selection } from '../../gate/select.ts';
+import type { Toolkit } from '../../pipeline/toolkit.ts';
 
 export interface CandidateOptions {
   agent?: string[];
@@ -41,7 +41,11 @@ function headersOf(lines: string[] = []): Headers {
   return headers;
 }
 
-export async function candidatesOf(options: CandidateOptions, config: Config, suite: Selection): Promise<Candidate[]> {
+export async function candidatesOf(
+  options: CandidateOptions,
+  toolkit: Toolkit,
+  suite: Selection,
+): Promise<Candidate[]> {
   const { data: timeout } = duration.safeParse(options.timeout);
   if (!timeout || timeout > LONGEST_TIMEOUT)
     throw new UsageError('--timeout: give a time with its unit, such as 30s, up to 5m.');
@@ -52,10 +56,10 @@ export async function candidatesOf(options: CandidateOptions, config: Config, su
   };
   const candidates = (options.agent ?? []).map(named).map(({ name, target }) => {
     const url = urlOf(target);
-    return agentCandidate(name ?? url.host + url.pathname, url, config, settings);
+    return agentCandidate(name ?? url.host + url.pathname, url, toolkit, settings);
   });
   for (const { name, target } of (options.answers ?? []).map(named))
-    candidates.push(await recordedCandidate(name ?? target, target, config, suite));
+    candidates.push(await recordedCandidate(name ?? target, target, toolkit, suite));
   if (candidates.length === 0)
     throw new UsageError('There is no candidate to test. Give --agent URL or --answers FILE.');
   if (new Set(candidates.map(({ name }) => name)).size < candidates.length)

@@ -76,7 +76,7 @@ async function decide(options: GateOptions, against: string | undefined): Promis
   const toolkit = caseToolkit(configFor(options), Date.now);
   const approved = against === undefined ? undefined : readApproved(against);
   const suite = selectCases(toolkit.config, options.tier);
-  const candidates = await candidatesOf(options, toolkit.config, suite);
+  const candidates = await candidatesOf(options, toolkit, suite);
   const standing = await standingOf(toolkit, options.tier);
   const stop = new AbortController();
   void untilSignalled().then(() => stop.abort());

@@ -1,9 +1,8 @@
 import { loadConfig } from '../../config/load.ts';
-import { gradedMetrics } from '../../config/schema.ts';
 import { UsageError } from '../../domain/errors.ts';
 import { readDeliveries } from '../../files/read.ts';
 import { createMasker } from '../../mask/masker.ts';
-import { createDecoder } from '../../record/decode.ts';
+import { readerFor } from '../../pipeline/toolkit.ts';
 import type { Options } from '../context.ts';
 import { printable, show } from '../terminal.ts';
 import { changesIn, type Preview, previewPage } from '../views/mask-preview.ts';
@@ -13,8 +12,7 @@ const REJECTIONS_SHOWN = 10;
 export async function preview(file: string, options: Options & { limit: number }): Promise<void> {
   const config = loadConfig(options.config);
   const maxBytes = config.limits.record;
-  const decode = createDecoder({ ...config, maxBytes, gradedMetrics: gradedMetrics(config) });
-  const masker = createMasker(config.mask);
+  const reader = readerFor(config, createMasker(config.mask));
   const totals = { read: 0, changed: 0, invalid: 0 };
   const kinds = new Map<string, number>();
   const records: Preview['records'] = [];
@@ -22,17 +20,16 @@ export async function preview(file: string, options: Options & { limit: number }
   for await (const batch of readDeliveries(file, { maxBytes })) {
     for (const delivery of batch) {
       totals.read++;
-      const envelope = decode(delivery, Date.now());
-      const opened = 'invalid' in envelope ? envelope : envelope.open();
+      const opened = reader.read(delivery, Date.now());
       if ('invalid' in opened) {
         if (totals.invalid++ < REJECTIONS_SHOWN) console.error(printable(`${file} ${delivery.place}: ${opened.error}`));
         continue;
       }
-      const { masked, found } = masker.interaction(opened.interaction);
+      const { masked, found } = opened.mask();
       if (Object.keys(found).length === 0) continue;
       for (const [kind, values] of Object.entries(found)) kinds.set(kind, (kinds.get(kind) ?? 0) + values);
       if (totals.changed++ < options.limit)
-        records.push({ place: delivery.place, found, changes: changesIn(opened.interaction, masked) });
+        records.push({ place: delivery.place, found, changes: changesIn(opened.unmasked, masked) });
     }
   }
   if (totals.invalid === totals.read) {

@@ -15,7 +15,7 @@ function maskedAsToolResult(result: string, masker: Masker): string {
   const blank = { request_id: '', timestamp: '', input: '', output: '', slices: {}, versions: {}, metrics: {} };
   const tool_calls = [{ name: '', arguments: null, result }];
   return String(
-    masker.interaction({ ...blank, earlier_turns: [], context: [], tool_calls }).masked.tool_calls[0]?.result,
+    masker.interaction({ ...blank, earlier_turns: [], context: [], tool_calls }, {}).masked.tool_calls[0]?.result,
   );
 }
 

@@ -1,11 +1,9 @@
-import { gradedMetrics } from '../../config/schema.ts';
 import type { Delivery } from '../../domain/delivery.ts';
 import type { Interaction } from '../../domain/interaction.ts';
 import { isObject, structureOf } from '../../domain/json.ts';
 import type { Masked } from '../../domain/masked.ts';
 import type { Outcome } from '../../domain/verdict.ts';
 import type { Toolkit } from '../../pipeline/toolkit.ts';
-import { createDecoder } from '../../record/decode.ts';
 import { type Invalid, orInvalid, refuse } from '../../record/invalid.ts';
 import { readId } from '../../record/values.ts';
 
@@ -53,13 +51,7 @@ function columnsOf(delivery: Delivery): Map<string, unknown> {
 }
 
 /** The reader gives undefined for a row that nobody has labelled yet. */
-export function createRowReader({
-  config,
-  masker,
-  clock,
-}: Toolkit): (delivery: Delivery) => LabelRow | Invalid | undefined {
-  const decode = createDecoder({ ...config, maxBytes: config.limits.record, gradedMetrics: gradedMetrics(config) });
-
+export function createRowReader({ reader, clock }: Toolkit): (delivery: Delivery) => LabelRow | Invalid | undefined {
   function rowOf(delivery: Delivery): LabelRow | Invalid | undefined {
     const columns = columnsOf(delivery);
     if (!columns.has('human')) refuse('bad_field', "there is no `human`; give the person's label that name");
@@ -73,18 +65,19 @@ export function createRowReader({
       const judge = word === 'error' || word === 'skip' ? word : labelOf(word, 'judge');
       return { ...common, kind: 'pairs', id: idAt('item') ?? idAt('request_id'), judge };
     }
-    const envelope = decode(delivery, clock());
+    const envelope = reader.head(delivery, clock());
     if ('invalid' in envelope) {
       const id = ['nothing_to_grade', 'bad_id'].includes(envelope.invalid) ? idAt('request_id') : undefined;
       return id === undefined ? envelope : { ...common, kind: 'stored', id };
     }
     const opened = envelope.open();
     if ('invalid' in opened) return opened;
+    if (opened.damage) refuse('nothing_to_grade', `${opened.damage}; leave this row out`);
     return {
       ...common,
       kind: 'records',
       id: envelope.requestId,
-      interaction: masker.interaction(opened.interaction).masked,
+      interaction: opened.mask().masked,
     };
   }
 

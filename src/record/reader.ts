@@ -1,0 +1,60 @@
+import type { Delivery } from '../domain/delivery.ts';
+import type { Interaction } from '../domain/interaction.ts';
+import type { Labels } from '../domain/labels.ts';
+import type { Masker, MaskResult } from '../mask/masker.ts';
+import { createDecoder, type DecoderSettings } from './decode.ts';
+import type { Invalid } from './invalid.ts';
+
+export interface ParsedRecord {
+  time: number;
+  subjectId?: string;
+  /** Why it cannot be graded, if it logs a failed call in place of a reply. */
+  damage?: string;
+  /** For comparing in memory. Nothing of it may be stored, sent or shown. */
+  unmasked: Interaction;
+  /** Masks the record, or an interaction that was built from it, with all that the sender's other fields give away. */
+  mask(interaction?: Interaction): MaskResult;
+}
+
+/** What sampling needs to know. Most records are dropped unopened. */
+export interface RecordHead {
+  requestId: string;
+  slices: Labels;
+  open(): ParsedRecord | Invalid;
+}
+
+export interface RecordReader {
+  head(delivery: Delivery, arrivedAt: number): RecordHead | Invalid;
+  read(delivery: Delivery, arrivedAt: number): ParsedRecord | Invalid;
+}
+
+/** The one way from a delivery to a masked record. The linter lets nothing else decode one. */
+export function createReader(settings: DecoderSettings, masker: Masker): RecordReader {
+  const decode = createDecoder(settings);
+
+  const head: RecordReader['head'] = (delivery, arrivedAt) => {
+    const envelope = decode(delivery, arrivedAt);
+    if ('invalid' in envelope) return envelope;
+    const open = (): ParsedRecord | Invalid => {
+      const opened = envelope.open();
+      if ('invalid' in opened) return opened;
+      const { interaction: unmasked, source, time, subjectId, damage } = opened;
+      return {
+        time,
+        subjectId,
+        damage,
+        unmasked,
+        mask: (interaction = unmasked) => masker.interaction(interaction, source),
+      };
+    };
+    return { requestId: envelope.requestId, slices: envelope.slices, open };
+  };
+
+  return {
+    head,
+    read(delivery, arrivedAt) {
+      const record = head(delivery, arrivedAt);
+      return 'invalid' in record ? record : record.open();
+    },
+  };
+}
