@@ -93,7 +93,7 @@ export const latency: Group = {
     for (const rate of [0.05, 1]) {
       const settings = { sample: { rate }, independent: true, retention: { text: '5s' } };
       const times = await withConfig(settings, async (config) => {
-        const monitor = openMonitor(loadConfig(config));
+        const monitor = openMonitor(loadConfig(config), { ifMissing: 'create' });
         return underLoad(monitor, settings).finally(() => monitor.store.close());
       });
       report(rowOf(`shadoweval at ${percent(rate)}`, times, under(25, ' ms')));

@@ -83,7 +83,7 @@ function comparedSeries({ store }: Monitor, history: History, atLeast: number): 
 }
 
 async function measure(config: string, sliceValues: number): Promise<Row[]> {
-  const monitor = openMonitor(loadConfig(config));
+  const monitor = openMonitor(loadConfig(config), { ifMissing: 'create' });
   try {
     const history = new History(monitor, sliceValues);
     const timings = [...(await starts(monitor, config)), ...(await steps(monitor, history))];

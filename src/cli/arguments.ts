@@ -2,6 +2,8 @@ import { type Command, InvalidArgumentError } from 'commander';
 
 type Action = (...parameters: never[]) => unknown;
 
+export const DEFAULT_CONFIG = 'shadoweval.yaml';
+
 export function wholeNumber(text: string): number {
   if (!/^\d{1,9}$/.test(text)) throw new InvalidArgumentError('Give a whole number.');
   return Number(text);
@@ -9,6 +11,15 @@ export function wholeNumber(text: string): number {
 
 export function collect(value: string, earlier: string[] = []): string[] {
   return [...earlier, value];
+}
+
+/** An empty shell variable turns `--reason $WHY --dry-run` into a reason, and the dry run into an approval. */
+function refuseOptionsAsValues(self: Command): void {
+  const flags = ['--help', ...self.options.map(({ long }) => long)];
+  for (const option of self.options) {
+    const taken = [self.getOptionValue(option.attributeName())].flat().find((value) => value && flags.includes(value));
+    if (taken) self.error(`error: ${option.long} has no value, and would take ${taken} for one. Give it a value.`);
+  }
 }
 
 /** Adds a command that reports, and that loads its code only when it is run, so that each one starts quickly. */
@@ -19,7 +30,9 @@ export function command(parent: Command, usage: string, description: string, loa
     .option('--json', 'print JSON')
     .action(async (...parameters: unknown[]) => {
       const self = parameters.at(-1) as Command;
-      await (await load())(...([...self.processedArgs, self.optsWithGlobals()] as never[]));
+      refuseOptionsAsValues(self);
+      const options = { config: DEFAULT_CONFIG, ...self.optsWithGlobals(), ...self.opts() };
+      await (await load())(...([...self.processedArgs, options] as never[]));
     });
 }
 

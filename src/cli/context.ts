@@ -1,8 +1,7 @@
 import { loadConfig } from '../config/load.ts';
 import type { Signature } from '../domain/baseline.ts';
-import type { Log } from '../domain/log.ts';
 import type { Monitor } from '../pipeline/monitor.ts';
-import { openMonitor } from '../pipeline/open.ts';
+import { type MonitorOptions, openMonitor } from '../pipeline/open.ts';
 
 export interface Options {
   config: string;
@@ -12,9 +11,9 @@ export interface Options {
 export async function withMonitor<T>(
   options: Options,
   work: (monitor: Monitor) => T | Promise<T>,
-  log?: Log,
+  opening?: MonitorOptions,
 ): Promise<T> {
-  const monitor = openMonitor(loadConfig(options.config), { log });
+  const monitor = openMonitor(loadConfig(options.config), opening);
   try {
     return await work(monitor);
   } finally {

@@ -1,6 +1,6 @@
 import { createRequire } from 'node:module';
 import { Command } from 'commander';
-import { command, wholeNumber } from './arguments.ts';
+import { command, DEFAULT_CONFIG, wholeNumber } from './arguments.ts';
 import { addBaseline } from './definitions/baseline.ts';
 import { addCases } from './definitions/cases.ts';
 import { addForward } from './definitions/forward.ts';
@@ -12,12 +12,17 @@ import { addUpkeep } from './definitions/upkeep.ts';
 
 const { version } = createRequire(import.meta.url)('../../package.json') as { version: string };
 
+function takeConfig(command: Command): void {
+  command.option('--config <file>', `the config file (default: ${DEFAULT_CONFIG})`);
+  command.commands.forEach(takeConfig);
+}
+
 export function createProgram(): Command {
   const program = new Command('shadoweval')
     .description('Tells you when your LLM agent is worse than the release you approved.')
     .version(version)
-    .option('--config <file>', 'the config file', 'shadoweval.yaml')
-    .configureHelp({ showGlobalOptions: true })
+    // Otherwise --version, wherever it stood, would end any command with success before it had done anything.
+    .enablePositionalOptions()
     .exitOverride();
 
   command(
@@ -62,5 +67,6 @@ export function createProgram(): Command {
   addInstruments(program);
   addGate(program);
   addForward(program);
+  takeConfig(program);
   return program;
 }

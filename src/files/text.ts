@@ -1,5 +1,5 @@
 import { isUtf8 } from 'node:buffer';
-import { readFileSync } from 'node:fs';
+import { accessSync, readFileSync } from 'node:fs';
 import { getSystemErrorMap } from 'node:util';
 import { getBOMEncoding } from '@exodus/bytes/encoding-lite.js';
 import { messageOf, UsageError } from '../domain/errors.ts';
@@ -24,6 +24,14 @@ export function readText(path: string): string {
   try {
     const bytes = readFileSync(path);
     return new TextDecoder(encodingOf(bytes), { fatal: true }).decode(bytes);
+  } catch (error) {
+    throw unreadable(path, error);
+  }
+}
+
+export function requireReadable(path: string): void {
+  try {
+    if (path !== '-') accessSync(path);
   } catch (error) {
     throw unreadable(path, error);
   }

@@ -13,7 +13,9 @@ import type { Sample } from './sample.ts';
 export async function assembled(sample: Sample): Promise<Sample> {
   const folder = mkdtempSync(join(tmpdir(), 'shadoweval-init-'));
   const settings = { service: 'init', database: join(folder, 'traces.db'), sample: { rate: 1 } };
-  const monitor = openMonitor(configSchema.parse({ ...settings, graders: inForce(ANY_AGENT) }));
+  const monitor = openMonitor(configSchema.parse({ ...settings, graders: inForce(ANY_AGENT) }), {
+    ifMissing: 'create',
+  });
   try {
     await replay(monitor, [sample.deliveries]);
     const { interactions } = monitor.store;

@@ -1,4 +1,5 @@
 import { writeFileSync } from 'node:fs';
+import type { Config } from '../config/schema.ts';
 import { YamlFile } from '../config/yaml-file.ts';
 import type { Signature } from '../domain/baseline.ts';
 import { isObject } from '../domain/json.ts';
@@ -7,7 +8,7 @@ import { loadSuite, type SuiteCase } from '../golden/suite.ts';
 import type { Monitor } from '../pipeline/monitor.ts';
 import { sign } from '../pipeline/sign.ts';
 
-export function draftNamed({ config }: Monitor, id: string): SuiteCase | undefined {
+export function draftNamed(config: Config, id: string): SuiteCase | undefined {
   return loadSuite(config.gate.cases).cases.find((each) => each.case.id === id && each.case.status === 'draft');
 }
 

@@ -1,11 +1,16 @@
-import { closeSync, mkdirSync, openSync } from 'node:fs';
+import { closeSync, existsSync, mkdirSync, openSync } from 'node:fs';
 import { dirname } from 'node:path';
 import Sqlite from 'better-sqlite3';
 import { messageOf, UsageError } from '../domain/errors.ts';
 import { realFile, requireOnlyName } from './location.ts';
-import { migrate } from './migrate.ts';
+import { formatOf, migrate } from './migrate.ts';
 
 type Parameter = string | number | null | undefined;
+
+export interface OpenOptions {
+  /** By default it is refused: under a mistyped path, a new database would look like a quiet one. */
+  ifMissing?: 'refuse' | 'create' | 'read as empty';
+}
 
 const BUSY_TIMEOUT_MS = 30_000;
 
@@ -22,10 +27,27 @@ function createPrivately(path: string): void {
   }
 }
 
-function connect(path: string): Sqlite.Database {
-  createPrivately(path);
-  requireOnlyName(path);
-  const connection = new Sqlite(path, { timeout: BUSY_TIMEOUT_MS });
+function connect(path: string, { ifMissing = 'refuse' }: OpenOptions): Sqlite.Database {
+  const missing = new UsageError(
+    `${path}: there is no database here. Check "database" in the config, or make one with \`serve\` or \`replay\`.`,
+  );
+  if (ifMissing === 'create') createPrivately(path);
+  const exists = existsSync(path);
+  if (exists) requireOnlyName(path);
+  else if (ifMissing === 'refuse') throw missing;
+  const connection = new Sqlite(exists ? path : ':memory:', { timeout: BUSY_TIMEOUT_MS });
+  try {
+    if (formatOf(connection, path) === 0 && ifMissing === 'refuse') throw missing;
+    configure(connection);
+    migrate(connection, path);
+    return connection;
+  } catch (error) {
+    connection.close();
+    throw error;
+  }
+}
+
+function configure(connection: Sqlite.Database): void {
   // On a file that already has its journal mode, these are silently ignored.
   if (connection.pragma('page_count', { simple: true }) === 0) {
     // A page of 4 KB holds one record of 2 KB, and wastes the rest.
@@ -37,7 +59,6 @@ function connect(path: string): Sqlite.Database {
   connection.pragma('secure_delete = ON');
   // Otherwise the WAL would stay as large as it ever was.
   connection.pragma(`journal_size_limit = ${64 * 2 ** 20}`);
-  return connection;
 }
 
 /** One connection, with its statements prepared once. */
@@ -49,16 +70,15 @@ export class Database {
   private readonly transaction: Sqlite.Transaction<(work: () => unknown) => unknown>;
   private readonly rollbackListeners: (() => void)[] = [];
 
-  constructor(path: string) {
+  constructor(path: string, options: OpenOptions) {
     this.path = realFile(path);
     try {
-      this.connection = connect(this.path);
+      this.connection = connect(this.path, options);
     } catch (error) {
       if (error instanceof UsageError) throw error;
       throw new UsageError(`${path}: cannot open the database: ${messageOf(error)}. Check "database" in the config.`);
     }
     this.transaction = this.connection.transaction((work) => work());
-    migrate(this.connection, path);
   }
 
   run(sql: string, ...parameters: Parameter[]): Sqlite.RunResult {

@@ -4,7 +4,7 @@ import { Baselines } from './baselines.ts';
 import { Buckets } from './buckets.ts';
 import { Candidates } from './candidates.ts';
 import { Cells } from './cells.ts';
-import { Database } from './database.ts';
+import { Database, type OpenOptions } from './database.ts';
 import { Decisions } from './decisions.ts';
 import { Erasure } from './erasure.ts';
 import { Expiry } from './expiry.ts';
@@ -54,8 +54,8 @@ export class Store {
   readonly versions: Versions;
   readonly voters: Voters;
 
-  constructor(path: string) {
-    const db = new Database(path);
+  constructor(path: string, options: OpenOptions = {}) {
+    const db = new Database(path, options);
     this.path = db.path;
     this.db = db;
     this.ledger = new Ledger(db);

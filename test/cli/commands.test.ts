@@ -69,7 +69,8 @@ test('bad rows are reported by line, and a file with no good one exits 2', async
 });
 
 test('wrong usage exits 2, and a refusal 1', async () => {
-  const { run } = project();
+  const { run, replay } = project();
+  await replay([{ request_id: 'a', timestamp: '2020-01-01', output: 'Hello' }]);
   expect((await run('frobnicate')).code).toBe(2);
   expect((await run('status', '--config', 'nowhere.yaml')).code).toBe(2);
   expect(await run(...APPROVE.with(3, 'soon'))).toMatchObject({

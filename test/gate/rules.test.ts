@@ -152,7 +152,7 @@ describe('with a judge', () => {
 
   test('a calibration in an existing database is believed', async () => {
     const { grade, folder } = await judged(three, {});
-    const { store, graders } = openMonitor(loadConfig(join(folder, 'shadoweval.yaml')));
+    const { store, graders } = openMonitor(loadConfig(join(folder, 'shadoweval.yaml')), { ifMissing: 'create' });
     store.labels.setCalibration(store.instruments.idOf(instrumentOf(graders[0])), {
       at: 1,
       items: 50,

@@ -18,7 +18,7 @@ let browser: Browser;
 
 beforeAll(async () => {
   browser = await startBrowser();
-  const monitor = openMonitor(loadConfig(writeDemoConfig(played, 0)));
+  const monitor = openMonitor(loadConfig(writeDemoConfig(played, 0)), { ifMissing: 'create' });
   await playDemo(monitor, () => {});
   monitor.store.close();
 });
@@ -33,7 +33,7 @@ function demoApp(settings = {}) {
   const config = join(folder, 'shadoweval.yaml');
   cpSync(played, folder, { recursive: true });
   writeFileSync(config, stringify({ ...parse(readFileSync(config, 'utf8')), ...settings }));
-  const monitor = openMonitor(loadConfig(config));
+  const monitor = openMonitor(loadConfig(config), { ifMissing: 'create' });
   onTestFinished(() => monitor.store.close());
   return testApp({}, monitor);
 }

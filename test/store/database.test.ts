@@ -10,22 +10,23 @@ import { scratch } from '../support/monitor.ts';
 const newPath = () => join(scratch(), 'data', 'shadoweval.db');
 
 test('the database and its WAL are private to their owner', () => {
-  const store = new Store(newPath());
+  const store = new Store(newPath(), { ifMissing: 'create' });
   expect(['', '-wal'].map((suffix) => statSync(store.path + suffix).mode & 0o777)).toEqual([0o600, 0o600]);
   store.close();
 });
 
 test("a newer format, and another program's database, are refused", () => {
   const path = newPath();
-  new Store(path).close();
+  new Store(path, { ifMissing: 'create' }).close();
   new Sqlite(path).exec('PRAGMA user_version = 999').close();
   expect(() => new Store(path)).toThrow(/a newer shadoweval wrote this database.*Upgrade/);
   new Sqlite(`${path}2`).exec('CREATE TABLE orders (id)').close();
   expect(() => new Store(`${path}2`)).toThrow(/another program's/);
+  expect(new Sqlite(`${path}2`).pragma('journal_mode', { simple: true })).toBe('delete');
 });
 
 test('a failed transaction leaves no trace, in the file or in a cache', () => {
-  const store = new Store(newPath());
+  const store = new Store(newPath(), { ifMissing: 'create' });
   const instrument = { grader: 'a', fingerprint: 'f' };
   expect(() =>
     store.write(() => {
@@ -51,7 +52,7 @@ test('a lock has one holder, or many who share it', () => {
 });
 
 test('a second connection in one process leaves the first its lock on the file', () => {
-  const store = new Store(newPath());
+  const store = new Store(newPath(), { ifMissing: 'create' });
   new Store(store.path).close();
   const takeOver = `new (require('better-sqlite3'))(process.argv[1], { timeout: 0 })
     .exec('PRAGMA locking_mode = EXCLUSIVE; SELECT 1 FROM sqlite_schema')`;

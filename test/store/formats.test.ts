@@ -4,13 +4,14 @@ import { gunzipSync } from 'node:zlib';
 import Sqlite from 'better-sqlite3';
 import { expect, test } from 'vitest';
 import { explain } from '../../src/report/explain.ts';
+import { MIGRATIONS } from '../../src/store/migrate.ts';
 import { Store } from '../../src/store/store.ts';
 import { scratch, testMonitor, traffic } from '../support/monitor.ts';
 
 // Each is a `backup` by a release, of synthetic traffic: a good week, its baseline, a bad day and an accepted case.
 // They stand for users' files, so they are never made again.
 const FIXTURES = new URL('../fixtures/', import.meta.url);
-const MIGRATIONS = new URL('../../migrations/', import.meta.url);
+const FOLDER = new URL('../../migrations/', import.meta.url);
 
 test.each(['format-7.db.gz'])('%s opens whole, and its baseline goes on judging new traffic', async (file) => {
   const folder = scratch();
@@ -41,10 +42,10 @@ test.each(['format-7.db.gz'])('%s opens whole, and its baseline goes on judging 
 
 test('a migration that fails undoes the ones before it', () => {
   const path = join(scratch(), 'shadoweval.db');
-  new Store(path).close();
+  new Store(path, { ifMissing: 'create' }).close();
   const database = new Sqlite(path);
   const tables = () => database.prepare("SELECT name FROM sqlite_schema WHERE type = 'table'").pluck().all();
-  const last = readFileSync(new URL(readdirSync(MIGRATIONS).sort().at(-1), MIGRATIONS), 'utf8');
+  const last = readFileSync(new URL('007_erasure.sql', FOLDER), 'utf8');
   const [, obstacle] = last.match(/CREATE TABLE (\w+)/);
   database.pragma('foreign_keys = OFF');
   for (const table of tables().filter((name) => name !== obstacle && !name.startsWith('sqlite_'))) {
@@ -52,7 +53,11 @@ test('a migration that fails undoes the ones before it', () => {
   }
   database.pragma('user_version = 0');
   const before = tables();
-  expect(() => new Store(path)).toThrow(`${obstacle} already exists`);
+  expect(() => new Store(path, { ifMissing: 'create' })).toThrow(`${obstacle} already exists`);
   expect([tables(), database.pragma('user_version', { simple: true })]).toEqual([before, 0]);
   database.close();
+});
+
+test('every migration in the folder is in the list that sets the format', () => {
+  expect(readdirSync(FOLDER).filter((name) => /^\d{3}_\w+\.sql$/.test(name))).toEqual(MIGRATIONS);
 });

@@ -37,7 +37,10 @@ export function writeConfig(settings = {}, folder = scratch()) {
 /** A monitor on a real SQLite file. Its clock stands at `time.now` until the test moves it. */
 export function testMonitor(settings = {}, folder = scratch()) {
   const time = { now: START + 60 * DAY };
-  const monitor = openMonitor(loadConfig(writeConfig(settings, folder)), { clock: () => time.now });
+  const monitor = openMonitor(loadConfig(writeConfig(settings, folder)), {
+    clock: () => time.now,
+    ifMissing: 'create',
+  });
   onTestFinished(() => monitor.store.close());
   return {
     ...monitor,

@@ -25,7 +25,7 @@ test('a backup taken under load restores to a monitor that finishes its work and
 
   const elsewhere = scratch();
   const config = writeConfig({}, elsewhere);
-  await cli(['status'], { cwd: elsewhere });
+  await cli(['replay', '-'], { cwd: elsewhere, input: JSON.stringify(traffic(0, 1)[0]) });
   expect((await cli(['restore', file, '--json'], { cwd: elsewhere })).json()).toMatchObject({
     counts,
     kept: expect.stringContaining('before-'),

@@ -1,10 +1,12 @@
 import { parse } from 'yaml';
+import { loadConfig } from '../../config/load.ts';
 import type { Signature } from '../../domain/baseline.ts';
 import type { Delivery } from '../../domain/delivery.ts';
 import { UsageError } from '../../domain/errors.ts';
 import type { Json } from '../../domain/json.ts';
 import { parseLabel } from '../../domain/labels.ts';
 import { readDeliveries } from '../../files/read.ts';
+import { requireReadable } from '../../files/text.ts';
 import type { Monitor } from '../../pipeline/monitor.ts';
 import { acceptDraft, draftNamed } from '../../review/accept-draft.ts';
 import { addComplaints, addRequest, MAX_COMPLAINTS } from '../../review/add.ts';
@@ -76,14 +78,20 @@ export function display(id: string, options: DecisionOptions): Promise<void> {
 }
 
 export function accept(id: string, options: DecisionOptions): Promise<void> {
-  return withMonitor(options, async (monitor) => {
-    const draft = monitor.store.candidates.byId(id) ? undefined : draftNamed(monitor, id);
-    if (!draft) return show(options, await acceptCandidate(monitor, id, acceptanceOf(options)), acceptedPage);
-    if (hasExpectations(options) || options.risk || options.id)
-      throw new UsageError(`A draft is accepted as it stands. Edit ${draft.file} first.`);
-    acceptDraft(monitor, draft, signatureOf(options));
-    show(options, { id, file: draft.file }, () => printable(`${id} is now in the gate. Commit ${draft.file}.`));
-  });
+  // A draft may be accepted in a checkout that has no database yet, and the audit log needs one.
+  const named = draftNamed(loadConfig(options.config), id);
+  return withMonitor(
+    options,
+    async (monitor) => {
+      const draft = monitor.store.candidates.byId(id) ? undefined : named;
+      if (!draft) return show(options, await acceptCandidate(monitor, id, acceptanceOf(options)), acceptedPage);
+      if (hasExpectations(options) || options.risk || options.id)
+        throw new UsageError(`A draft is accepted as it stands. Edit ${draft.file} first.`);
+      acceptDraft(monitor, draft, signatureOf(options));
+      show(options, { id, file: draft.file }, () => printable(`${id} is now in the gate. Commit ${draft.file}.`));
+    },
+    { ifMissing: named === undefined ? 'refuse' : 'create' },
+  );
 }
 
 export function reject(id: string, options: DecisionOptions & { note?: string }): Promise<void> {
@@ -124,23 +132,28 @@ async function addFile(monitor: Monitor, file: string, signature: Signature): Pr
 export function add(requestId: string | undefined, options: DecisionOptions & { file?: string }): Promise<void> {
   if ((requestId === undefined) === (options.file === undefined))
     throw new UsageError('Give either a request id or --file FILE.');
-  return withMonitor(options, async (monitor) => {
-    const signature = signatureOf(options);
-    const ids =
-      requestId === undefined
-        ? await addFile(monitor, String(options.file), signature)
-        : [addRequest(monitor, requestId, signature)];
-    const [id] = ids;
-    if (id && ids.length === 1 && hasExpectations(options))
-      return show(options, await acceptCandidate(monitor, id, acceptanceOf(options)), acceptedPage);
-    show(
-      options,
-      ids.map((each) => summary(monitor, each)),
-      (added) =>
-        page(
-          candidateTable(added),
-          'Say what was wrong with each: `cases accept ID` with --expect, --forbid or --reference.',
-        ),
-    );
-  });
+  if (options.file !== undefined) requireReadable(options.file);
+  return withMonitor(
+    options,
+    async (monitor) => {
+      const signature = signatureOf(options);
+      const ids =
+        requestId === undefined
+          ? await addFile(monitor, String(options.file), signature)
+          : [addRequest(monitor, requestId, signature)];
+      const [id] = ids;
+      if (id && ids.length === 1 && hasExpectations(options))
+        return show(options, await acceptCandidate(monitor, id, acceptanceOf(options)), acceptedPage);
+      show(
+        options,
+        ids.map((each) => summary(monitor, each)),
+        (added) =>
+          page(
+            candidateTable(added),
+            'Say what was wrong with each: `cases accept ID` with --expect, --forbid or --reference.',
+          ),
+      );
+    },
+    { ifMissing: options.file === undefined ? 'refuse' : 'create' },
+  );
 }

@@ -39,36 +39,40 @@ export async function demo(options: DemoOptions): Promise<void> {
   const folder = options.dir ?? mkdtempSync(join(tmpdir(), 'shadoweval-demo-'));
   const config = writeDemoConfig(folder, options.port);
   try {
-    await withMonitor({ config }, async (monitor) => {
-      let doing = '';
-      const story = await withProgress(
-        () => doing,
-        () =>
-          playDemo(
-            monitor,
-            (day, days) => (doing = `Sending synthetic traffic through the pipeline: day ${day} of ${days}`),
+    await withMonitor(
+      { config },
+      async (monitor) => {
+        let doing = '';
+        const story = await withProgress(
+          () => doing,
+          () =>
+            playDemo(
+              monitor,
+              (day, days) => (doing = `Sending synthetic traffic through the pipeline: day ${day} of ${days}`),
+            ),
+        );
+        const [status, candidates] = [statusOf(monitor), listCandidates(monitor)];
+        show(options, { note: NOTE, ...status, candidates }, () =>
+          page(
+            NOTE,
+            narration(story, status),
+            statusPage(status),
+            section('Failures waiting for triage', candidates.slice(0, TOP_CANDIDATES), candidateTable),
           ),
-      );
-      const [status, candidates] = [statusOf(monitor), listCandidates(monitor)];
-      show(options, { note: NOTE, ...status, candidates }, () =>
-        page(
-          NOTE,
-          narration(story, status),
-          statusPage(status),
-          section('Failures waiting for triage', candidates.slice(0, TOP_CANDIDATES), candidateTable),
-        ),
-      );
-      if (!options.serve) return;
+        );
+        if (!options.serve) return;
 
-      const signalled = untilSignalled();
-      const app = await startApp(monitor);
-      const say = options.json ? console.error : console.log;
-      say(`\nOpen the console at ${app.url}/ and follow an alert to its failures. Ctrl-C stops it.`);
-      say(`Metrics are at ${app.url}/metrics.`);
-      say(`In another terminal, try: npx shadoweval explain ${candidates[0]?.request_id} --config ${config}`);
-      await signalled;
-      await app.stop();
-    });
+        const signalled = untilSignalled();
+        const app = await startApp(monitor);
+        const say = options.json ? console.error : console.log;
+        say(`\nOpen the console at ${app.url}/ and follow an alert to its failures. Ctrl-C stops it.`);
+        say(`Metrics are at ${app.url}/metrics.`);
+        say(`In another terminal, try: npx shadoweval explain ${candidates[0]?.request_id} --config ${config}`);
+        await signalled;
+        await app.stop();
+      },
+      { ifMissing: 'create' },
+    );
   } finally {
     if (!options.dir) rmSync(folder, { recursive: true, force: true });
   }

@@ -1,9 +1,8 @@
-import { accessSync } from 'node:fs';
 import type { Delivery, Rejection } from '../../domain/delivery.ts';
 import { UsageError } from '../../domain/errors.ts';
 import { count, counted, percent } from '../../domain/format.ts';
 import { readDeliveries } from '../../files/read.ts';
-import { unreadable } from '../../files/text.ts';
+import { requireReadable } from '../../files/text.ts';
 import { type Replayed, replay as replayBatches } from '../../pipeline/replay.ts';
 import { statusOf } from '../../report/status.ts';
 import { type Options, withMonitor } from '../context.ts';
@@ -13,14 +12,6 @@ import { statusPage } from '../views/status.ts';
 
 const REJECTIONS_SHOWN = 50;
 
-function requireReadable(path: string): void {
-  try {
-    if (path !== '-') accessSync(path);
-  } catch (error) {
-    throw unreadable(path, error);
-  }
-}
-
 function summary({ received, stored, sampled_out, duplicate, invalid, behind_cursor }: Replayed): string {
   const fates = `${count(stored)} graded, ${count(sampled_out)} sampled out, ${count(duplicate)} duplicate, ${count(invalid)} invalid`;
   const late = `${counted(behind_cursor, 'record lies', 'records lie')} behind the watch's cursor, in minutes that are not tested again.`;
@@ -29,42 +20,46 @@ function summary({ received, stored, sampled_out, duplicate, invalid, behind_cur
 }
 
 export function replay(files: string[], options: Options): Promise<void> {
-  return withMonitor(options, async (monitor) => {
-    files.forEach(requireReadable);
-    let file = '';
-    let reading: string | undefined;
-    async function* batches(): AsyncIterable<Delivery[]> {
-      for (const path of files) {
-        file = path === '-' ? 'standard input' : path;
-        const onProgress = (read: number, total?: number): void => {
-          reading = `Reading ${file}: ${total ? percent(read / total) : `${count(read / 2 ** 20)} MB`}`;
-        };
-        yield* readDeliveries(path, { maxBytes: monitor.config.limits.record, undecoded: true, onProgress });
+  files.forEach(requireReadable);
+  return withMonitor(
+    options,
+    async (monitor) => {
+      let file = '';
+      let reading: string | undefined;
+      async function* batches(): AsyncIterable<Delivery[]> {
+        for (const path of files) {
+          file = path === '-' ? 'standard input' : path;
+          const onProgress = (read: number, total?: number): void => {
+            reading = `Reading ${file}: ${total ? percent(read / total) : `${count(read / 2 ** 20)} MB`}`;
+          };
+          yield* readDeliveries(path, { maxBytes: monitor.config.limits.record, undecoded: true, onProgress });
+        }
+        reading = undefined;
       }
-      reading = undefined;
-    }
 
-    const rejected: { file: string; place: string; error: string }[] = [];
-    const onRejection = ({ place, error }: Rejection): void => {
-      if (rejected.length === REJECTIONS_SHOWN) return;
-      rejected.push({ file, place, error });
-      clearProgress();
-      console.error(printable(`${file} ${place}: ${error}`));
-    };
-    const replayed = await withProgress(
-      () => reading ?? `Grading and watching: ${counted(monitor.store.ledger.total('pending'), 'record')} to go`,
-      () => replayBatches(monitor, batches(), onRejection),
-    );
-    if (replayed.invalid > rejected.length)
-      console.error(`… and ${count(replayed.invalid - rejected.length)} more invalid records.`);
-    if (replayed.invalid === replayed.received) {
-      throw new UsageError(
-        `${files.join(', ')}: no valid record was found, so nothing was graded. A record needs request_id and output.`,
+      const rejected: { file: string; place: string; error: string }[] = [];
+      const onRejection = ({ place, error }: Rejection): void => {
+        if (rejected.length === REJECTIONS_SHOWN) return;
+        rejected.push({ file, place, error });
+        clearProgress();
+        console.error(printable(`${file} ${place}: ${error}`));
+      };
+      const replayed = await withProgress(
+        () => reading ?? `Grading and watching: ${counted(monitor.store.ledger.total('pending'), 'record')} to go`,
+        () => replayBatches(monitor, batches(), onRejection),
       );
-    }
-    const status = statusOf(monitor);
-    show(options, { replayed: { ...replayed, rejected }, ...status }, () =>
-      page(summary(replayed), statusPage(status)),
-    );
-  });
+      if (replayed.invalid > rejected.length)
+        console.error(`… and ${count(replayed.invalid - rejected.length)} more invalid records.`);
+      if (replayed.invalid === replayed.received) {
+        throw new UsageError(
+          `${files.join(', ')}: no valid record was found, so nothing was graded. A record needs request_id and output.`,
+        );
+      }
+      const status = statusOf(monitor);
+      show(options, { replayed: { ...replayed, rejected }, ...status }, () =>
+        page(summary(replayed), statusPage(status)),
+      );
+    },
+    { ifMissing: 'create' },
+  );
 }

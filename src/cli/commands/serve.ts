@@ -14,6 +14,6 @@ export function serve(options: Options): Promise<void> {
       log.info({ signal: await signalled }, 'stopping');
       await app.stop();
     },
-    log,
+    { log, ifMissing: 'create' },
   );
 }

@@ -1,10 +1,18 @@
+import { existsSync } from 'node:fs';
 import { statusOf } from '../../report/status.ts';
 import { type Options, withMonitor } from '../context.ts';
 import { show } from '../terminal.ts';
 import { statusPage } from '../views/status.ts';
 
 export function status(options: Options & { all?: boolean }): Promise<void> {
-  return withMonitor(options, (monitor) =>
-    show(options, statusOf(monitor), (report) => statusPage(report, options.all)),
+  return withMonitor(
+    options,
+    (monitor) => {
+      const { path } = monitor.store;
+      if (!existsSync(path))
+        console.error(`${path}: there is no database here yet. If there should be, check "database" in the config.`);
+      show(options, statusOf(monitor), (report) => statusPage(report, options.all));
+    },
+    { ifMissing: 'read as empty' },
   );
 }

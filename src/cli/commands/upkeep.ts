@@ -1,4 +1,3 @@
-import { existsSync } from 'node:fs';
 import { loadConfig } from '../../config/load.ts';
 import type { Signature } from '../../domain/baseline.ts';
 import { UsageError } from '../../domain/errors.ts';
@@ -45,8 +44,6 @@ const described = ({ file, bytes, counts }: Copied): string =>
   `${file} (${count(bytes / 2 ** 20)} MB)\n${countsLine(counts)}`;
 
 export function backup(file: string, options: Options): Promise<void> {
-  if (!existsSync(loadConfig(options.config).database))
-    throw new UsageError('There is no database to back up yet. Check "database" in the config.');
   return withMonitor(options, ({ store }) =>
     show(options, backUp(store, file), (copied) => `Backed up and checked: ${described(copied)}`),
   );

@@ -24,7 +24,7 @@ import { mutator } from './mutate.ts';
 
 const [folder, inputs, seed] = process.argv.slice(2);
 const { pick, bytes, reshape, json } = mutator(seededRandom(Number(seed)));
-const monitor = openMonitor(loadConfig(join(folder, 'shadoweval.yaml')));
+const monitor = openMonitor(loadConfig(join(folder, 'shadoweval.yaml')), { ifMissing: 'create' });
 const admit = createAdmit(monitor, { source: 'file' });
 registerCodecs(64 * 2 ** 20);
 
