@@ -1,4 +1,4 @@
-# The monitor with Kafka, Prometheus, Alertmanager and Grafana, on one machine. See docs/deployment.md.
+# The monitor with Kafka, Prometheus, Alertmanager and Grafana, on one machine. See docs/running.md.
 # Kafka, Prometheus and Alertmanager ask for no password, so every port is published on 127.0.0.1 only.
 name: shadoweval
 

@@ -1,4 +1,4 @@
-// `npm run bench:drift -- --help`. The figures depend on the seed alone, and docs/statistics.md explains them.
+// `npm run bench:drift -- --help`. The figures depend on the seed alone, and docs/measurements.md explains them.
 import { Command, InvalidArgumentError, Option } from 'commander';
 import { table } from '../../dist/cli/terminal.js';
 import { wilson } from '../../dist/stats/wilson.js';

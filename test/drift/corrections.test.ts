@@ -1,4 +1,4 @@
-// The volumes here are the ones that docs/statistics.md states.
+// The volumes here are the ones that docs/measurements.md states.
 import { expect, it } from 'vitest';
 import { isPage, watch } from '../../bench/drift/engine.ts';
 import { dropWorld } from '../../bench/drift/scenarios.ts';
