@@ -277,7 +277,7 @@ test('three forwarders on twelve partitions, one killed midway, give the verdict
 });
 
 test('the producer recipe in the docs gets a record graded', async () => {
-  const [, recipe] = /```js\n(.*?)```/s.exec(readFileSync('docs/kafka.md', 'utf8'));
+  const [, recipe] = /```js\n(import kafkajs.*?)```/s.exec(readFileSync('docs/sending.md', 'utf8'));
   await createTopics('agent.interactions');
   const env = { ...process.env, KAFKA_BROKERS: kafka.brokers.join() };
   const { stderr } = await promisify(execFile)(process.execPath, ['--input-type=module', '-e', recipe], { env });
