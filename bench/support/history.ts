@@ -3,7 +3,7 @@ import { putInForce } from '../../dist/baseline/activate.js';
 import { freeze } from '../../dist/baseline/freeze.js';
 import { TURN_BAND, turnBand } from '../../dist/domain/labels.js';
 import { MINUTES_PER_DAY, minuteOf } from '../../dist/domain/time.js';
-import { instrumentOf, type Monitor } from '../../dist/pipeline/monitor.js';
+import type { Monitor } from '../../dist/pipeline/monitor.js';
 import { seededRandom } from '../../dist/stats/random.js';
 import { BucketChanges } from '../../dist/store/buckets.js';
 import type { Measure } from '../../dist/store/measures.js';
@@ -33,16 +33,14 @@ export class History {
     this.cells = store.write(() =>
       Array.from({ length: sliceValues }, (_none, at) => file({ intent: `intent-${at}`, [TURN_BAND]: turnBand(1) }, 0)),
     );
-    this.measures = store.write(() =>
-      graders.flatMap((grader) => store.measures.of(store.instruments.idOf(instrumentOf(grader)))),
-    );
+    this.measures = store.write(() => graders.flatMap((grader) => store.measures.of(store.instruments.idOf(grader))));
     this.minute = span.from - 1;
     for (let day = 0; day < BASELINE_DAYS + WATCHED_DAYS; day++) this.vote(MINUTES_PER_DAY, this.measures.slice(0, 1));
 
     const measurement = freeze(monitor, span);
     const [voted] = measurement.measures;
     if (!voted) throw new Error('The history needs a grader.');
-    const measures = graders.map((grader) => ({ ...voted, ...instrumentOf(grader) }));
+    const measures = graders.map(({ name, fingerprint }) => ({ ...voted, grader: name, fingerprint }));
     this.copyToOtherGraders();
     store.write(() => {
       const approval = { ...span, by: 'bench', reason: 'synthetic', at: clock() };

@@ -10,7 +10,7 @@ import { CLOCK_SKEW } from '../pipeline/store-screened.ts';
 import { judgeReport } from '../report/judge.ts';
 import { putInForce } from './activate.ts';
 import { freeze, type Span } from './freeze.ts';
-import { obstaclesTo } from './obstacles.ts';
+import { BaselineRefusal, obstaclesTo } from './obstacles.ts';
 import { backlogOf, type Progress, remeasure } from './remeasure.ts';
 
 export interface Proposal extends Span, Signature {
@@ -19,10 +19,12 @@ export interface Proposal extends Span, Signature {
 
 /** Refuses a span with nothing in it, and ends one that reaches into the future now, or nothing would be watched. */
 export function usableSpan({ store, clock }: Monitor, span: Span): Span {
-  if (span.from >= span.to) throw new UsageError('The range is empty: --from must be at least a minute before --to.');
+  if (span.from >= span.to)
+    throw new UsageError('the range is empty. Give a time at least a minute before its end.', 'from');
   if (span.excluded.some(({ from, to }) => to <= span.from || from >= span.to)) {
     throw new UsageError(
-      '--exclude: a range lies wholly outside --from and --to, and would leave nothing out. Check its dates.',
+      "a range lies wholly outside the baseline's, and would leave nothing out. Check its dates.",
+      'exclude',
     );
   }
   const extent = store.interactions.extent();
@@ -81,12 +83,8 @@ async function establish(
 export async function approveBaseline(monitor: Monitor, proposal: Proposal, onProgress?: Progress): Promise<Baseline> {
   requireSignature(proposal);
   const span = usableSpan(monitor, proposal);
-  const obstacles = obstaclesTo(monitor, span);
-  if (obstacles.length > 0 && !proposal.force) {
-    throw new Refusal(
-      ['The baseline was not approved.', ...obstacles, 'To approve it as it is, add --force.'].join('\n'),
-    );
-  }
+  const objections = obstaclesTo(monitor, span);
+  if (objections.obstacles.length > 0 && !proposal.force) throw new BaselineRefusal(objections);
   return establish(monitor, 'approve', { ...proposal, ...span }, onProgress);
 }
 

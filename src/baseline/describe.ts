@@ -18,6 +18,7 @@ import { type JudgeStanding, judgeStanding } from '../report/judge-standing.ts';
 import { UNLINKED_ADVICE } from '../report/notices/traffic.ts';
 import { usableSpan } from './approve.ts';
 import { freeze, type Span } from './freeze.ts';
+import type { Objections } from './obstacles.ts';
 import { obstaclesTo } from './obstacles.ts';
 import { backlogOf } from './remeasure.ts';
 
@@ -135,7 +136,7 @@ export function describeBaseline(monitor: Monitor, baseline: Baseline): SpanRepo
 }
 
 /** What an approval would freeze. It stores nothing, and calls no judge. */
-export function previewBaseline(monitor: Monitor, proposed: Span): SpanReport & { obstacles: string[] } {
+export function previewBaseline(monitor: Monitor, proposed: Span): SpanReport & Objections {
   const span = usableSpan(monitor, proposed);
   const report = reportOn(monitor, span, freeze(monitor, span));
   const unmeasured = backlogOf(monitor, monitor.graders, includedRanges(span)).size;
@@ -144,5 +145,5 @@ export function previewBaseline(monitor: Monitor, proposed: Span): SpanReport & 
       `${unmeasured} records were graded under other settings. Approval first grades them again, which this preview does not.`,
     );
   }
-  return { ...report, obstacles: obstaclesTo(monitor, span) };
+  return { ...report, ...obstaclesTo(monitor, span) };
 }

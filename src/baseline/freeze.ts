@@ -12,7 +12,7 @@ import { cutoffsOf } from '../drift/cutoffs.ts';
 import { freezeReference } from '../drift/reference.ts';
 import type { Grader } from '../graders/grader.ts';
 import { settledBefore } from '../pipeline/feedback.ts';
-import { instrumentOf, type Monitor } from '../pipeline/monitor.ts';
+import type { Monitor } from '../pipeline/monitor.ts';
 import { sliceKeysOf } from '../pipeline/plans.ts';
 import { positionOf } from '../sample/hash.ts';
 
@@ -41,12 +41,13 @@ function freezeGrader(monitor: Monitor, grader: Grader, proposed: Span, records:
   const ranges = includedRanges(span);
   const excluded = ranges.reduce((minutes, { from, to }) => minutes - (to - from), span.to - span.from);
   const frozen = (buckets: Bucket[]): FrozenMeasure => ({
-    ...instrumentOf(grader),
+    grader: grader.name,
+    fingerprint: grader.fingerprint,
     minEffect: settings.min_effect,
     reference: freezeReference(buckets, { ...span, excluded }),
   });
 
-  const failures = store.measures.find(store.instruments.find(instrumentOf(grader)));
+  const failures = store.measures.find(store.instruments.find(grader));
   if (!failures) return [frozen([])];
   const failing = frozen(ranges.flatMap((range) => store.buckets.between(failures.id, range)));
   if (grader.kind === 'judge' && config.judge) {
@@ -57,7 +58,7 @@ function freezeGrader(monitor: Monitor, grader: Grader, proposed: Span, records:
     failing.models = store.judgeLog.modelsThatJudged(config.judge.model, span);
   }
   const measures = [failing];
-  if (settings.type !== 'metric' || !store.instruments.health(instrumentOf(grader)).numeric) return measures;
+  if (settings.type !== 'metric' || !store.instruments.health(grader).numeric) return measures;
 
   const numbers = ranges.flatMap((range) => store.verdicts.numbers(failures.instrumentId, range));
   for (const cutoff of cutoffsOf(

@@ -1,12 +1,26 @@
 import { includedRanges } from '../domain/baseline.ts';
+import { Refusal } from '../domain/errors.ts';
 import { isoOfMinute } from '../domain/time.ts';
 import type { Monitor } from '../pipeline/monitor.ts';
 import type { Span } from './freeze.ts';
 
 const NAMED = 8;
 
+export interface Objections {
+  /** Each with its remedy. */
+  obstacles: string[];
+  /** The ranges, as `FROM..TO`, that would have to be left out. */
+  exclude: string[];
+}
+
+export class BaselineRefusal extends Refusal {
+  constructor(readonly objections: Objections) {
+    super(['The baseline was not approved.', ...objections.obstacles].join('\n'));
+  }
+}
+
 /** Why a span should not become the baseline, each with its remedy. A person may overrule these. */
-export function obstaclesTo({ store }: Monitor, span: Span): string[] {
+export function obstaclesTo({ store }: Monitor, span: Span): Objections {
   const ranges = includedRanges(span);
   const obstacles: string[] = [];
 
@@ -29,11 +43,10 @@ export function obstaclesTo({ store }: Monitor, span: Span): string[] {
       .map(({ id }) => id)
       .join(', ')}${overlapping.length > NAMED ? ' and others' : ''}`;
     const graders = [...new Set(overlapping.map(({ grader }) => grader))].join(', ');
-    const incidents = includedRanges({ ...span, excluded: includedRanges({ ...span, excluded: overlapping }) });
-    const options = incidents.map(({ from, to }) => `--exclude ${isoOfMinute(from)}..${isoOfMinute(to)}`).join(' ');
     obstacles.push(
-      `The range overlaps ${names} (${graders}), so a regression would become the standard. Choose another range, or add ${options}`,
+      `The range overlaps ${names} (${graders}), so a regression would become the standard. Choose another range, or leave that time out.`,
     );
   }
-  return obstacles;
+  const incidents = includedRanges({ ...span, excluded: includedRanges({ ...span, excluded: overlapping }) });
+  return { obstacles, exclude: incidents.map(({ from, to }) => `${isoOfMinute(from)}..${isoOfMinute(to)}`) };
 }

@@ -1,11 +1,12 @@
 import pLimit from 'p-limit';
 import type { Range } from '../domain/baseline.ts';
+import { appendTo } from '../domain/collections.ts';
 import type { Outcome } from '../domain/verdict.ts';
 import type { Grader } from '../graders/grader.ts';
 import { BallotBox } from '../pipeline/ballot-box.ts';
 import { breathing } from '../pipeline/breath.ts';
-import { noteJudgeCalls } from '../pipeline/judge-calls.ts';
-import { instrumentOf, type Monitor } from '../pipeline/monitor.ts';
+import { gradeAndBook } from '../pipeline/judge-calls.ts';
+import type { Monitor } from '../pipeline/monitor.ts';
 import { baseRates, graderRate } from '../sample/rates.ts';
 
 /** The graders that have yet to measure each stored record, by its id. */
@@ -23,9 +24,9 @@ export function backlogOf(
 ): Backlog {
   const backlog: Backlog = new Map();
   for (const grader of graders) {
-    const instrumentId = store.instruments.find(instrumentOf(grader));
+    const instrumentId = store.instruments.find(grader);
     for (const id of ranges.flatMap((range) => store.verdicts.unmeasured(instrumentId, range, redo(grader)))) {
-      if (!backlog.get(id)?.push(grader)) backlog.set(id, [grader]);
+      appendTo(backlog, id, grader);
     }
   }
   return backlog;
@@ -48,7 +49,7 @@ export async function remeasure(monitor: Monitor, backlog: Backlog, onProgress?:
     if (!stored?.interaction) return [];
     const entry = { ...stored, baseRate: baseRateOf(stored.interaction.slices) };
     const takers = graders.filter(({ settings }) => entry.position < graderRate(entry.baseRate, settings));
-    return [{ entry, ...(await examiner.examine(stored.interaction, takers)) }];
+    return [{ entry, ...(await gradeAndBook(monitor, stored.interaction, takers, { minute: entry.minute })) }];
   };
 
   for (let done = 0; done < work.length; done += BATCH) {
@@ -56,8 +57,7 @@ export async function remeasure(monitor: Monitor, backlog: Backlog, onProgress?:
     const results = (await limit.map(work.slice(done, done + BATCH), measure)).flat();
     store.writeUnsynced(() => {
       const box = new BallotBox(monitor);
-      for (const { entry, verdicts, ruling } of results) {
-        noteJudgeCalls(monitor, ruling?.calls, entry.minute);
+      for (const { entry, verdicts } of results) {
         if (!store.interactions.has(entry.requestId)) continue;
         for (const verdict of verdicts) box.cast(entry, verdict, 'remeasured');
       }

@@ -1,6 +1,6 @@
 #!/usr/bin/env node
 import { CommanderError } from 'commander';
-import { messageOf, Overloaded, Refusal, UsageError } from '../domain/errors.ts';
+import { Refusal, UserError } from '../domain/errors.ts';
 import { createProgram } from './program.ts';
 
 // A reader such as `head` may leave early, which is no fault of ours.
@@ -16,6 +16,6 @@ try {
   } else {
     // Exit 1 means "the answer is no", so a fault of any other kind must never use it.
     process.exitCode = error instanceof Refusal ? 1 : 2;
-    console.error([Refusal, UsageError, Overloaded].some((kind) => error instanceof kind) ? messageOf(error) : error);
+    console.error(error instanceof UserError ? (error.field ? `--${error.field}: ` : '') + error.message : error);
   }
 }

@@ -3,6 +3,16 @@ export const SIGNED_OUT = 'signedout';
 
 const PATIENCE_MS = 60_000;
 const PREFETCH_MS = 5 * 60_000;
+/** The labels of the fields that the server's errors can name. */
+const LABELS: Record<string, string> = {
+  from: 'From',
+  to: 'To',
+  exclude: 'Leave out',
+  expect: 'Expectations',
+  id: 'Case name',
+  by: 'Your name',
+  reason: 'Reason',
+};
 const prefetched = new Map<string, { answer: Promise<unknown>; at: number }>();
 
 /** The address is relative, so that the console works under a proxy's prefix. */
@@ -12,8 +22,9 @@ async function call<T>(path: string, init: RequestInit): Promise<T> {
   });
   if (response.ok) return response.json();
   if (response.status === 401 && path !== 'session') dispatchEvent(new Event(SIGNED_OUT));
-  const body: { error?: string } = await response.json().catch(() => ({}));
-  throw new Error(body.error ?? `The server answered with status ${response.status}.`);
+  const { error, field }: { error?: string; field?: string } = await response.json().catch(() => ({}));
+  if (!error) throw new Error(`The server answered with status ${response.status}.`);
+  throw new Error(field ? `${LABELS[field] ?? field}: ${error}` : error);
 }
 
 export function get<T>(path: string, patience = PATIENCE_MS): Promise<T> {

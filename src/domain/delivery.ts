@@ -21,7 +21,7 @@ type Content =
   /** A CSV row by its headers. Every value is text, and the delimiter tells whether to expect decimal commas. */
   | { row: Record<string, string>; delimiter?: string }
   /** Why the source could not frame it. It is counted as invalid. */
-  | { problem: string };
+  | { problem: string; code?: 'too_large' };
 
 /** Received = invalid + sampled_out + duplicate + pending + graded, at every commit. */
 export interface Counts {

@@ -7,3 +7,8 @@ export function didYouMean(given: string, known: readonly string[]): string | un
   const likely = closest(word, known);
   return distance(word, likely) <= Math.max(2, word.length / 3) ? `Did you mean "${likely}"?` : undefined;
 }
+
+/** For searching: without regard to case, or to the dots on ё. */
+export function foldText(text: string): string {
+  return text.toLowerCase().replaceAll('ё', 'е');
+}

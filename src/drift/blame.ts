@@ -1,5 +1,6 @@
 import type { Cause, Evidence } from '../domain/alert.ts';
 import { signTest } from '../stats/sign-test.ts';
+import { Z_95 } from '../stats/wilson.ts';
 
 /** Of `m` anchors that were judged again, `b` went from pass to fail and `c` from fail to pass. */
 export interface Flips {
@@ -9,7 +10,6 @@ export interface Flips {
 }
 
 const SURPRISE = 0.025;
-const Z = 1.96;
 
 /** The same records have other verdicts, and more often one way than chance allows. */
 export function judgeShift({ b, c }: Flips): 'stricter' | 'more_lenient' | undefined {
@@ -21,7 +21,7 @@ export function judgeShift({ b, c }: Flips): 'stricter' | 'more_lenient' | undef
 export function blame({ liveRate: x, baselineRate: y, live, baseline }: Evidence, flips: Flips): Cause {
   const { m, b, c } = flips;
   const variance = (x * (1 - x)) / live.n + (baseline ? (y * (1 - y)) / baseline.n : 0) + (b + c + 1) / m ** 2;
-  const agentMoved = (x - y - (b - c) / m) / Math.sqrt(variance) >= Z;
+  const agentMoved = (x - y - (b - c) / m) / Math.sqrt(variance) >= Z_95;
   if (judgeShift(flips) === 'stricter') return agentMoved ? 'both' : 'judge';
   return agentMoved ? 'agent' : 'unknown';
 }

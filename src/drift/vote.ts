@@ -17,3 +17,8 @@ export function votingDay(conversationId: string, minute: number): number {
 export function unlinkedWeight(rate: number): number {
   return 1 / (1 + 30 * rate);
 }
+
+/** The turn with the lowest hash votes for its conversation, so the order of arrival does not matter. */
+export function takesVote(turn: { position: number }, voter: { position: number } | undefined): boolean {
+  return !voter || turn.position <= voter.position;
+}

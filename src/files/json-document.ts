@@ -41,7 +41,7 @@ export async function* readJsonDocument(chunks: Chunks, maxBytes: number): Async
     if (depth > 0) return;
     count += 1;
     const place = `item ${count}`;
-    batch.push(text.length > maxBytes ? { place, problem: tooLarge(maxBytes) } : { place, text });
+    batch.push(text.length > maxBytes ? { place, ...tooLarge(maxBytes) } : { place, text });
     text = '';
   };
 

@@ -3,6 +3,24 @@ import type { Chunks } from './bytes.ts';
 import { tooLarge } from './limits.ts';
 import { NOT_UTF8, OPENING_BRACE, utf8 } from './text.ts';
 
+/** Hands over each whole line of some bytes, and returns what follows the last. */
+export function eachLine(bytes: Buffer, separator: number, take: (line: Buffer) => void): Buffer {
+  let start = 0;
+  for (let end = bytes.indexOf(separator); end >= 0; end = bytes.indexOf(separator, start)) {
+    take(bytes.subarray(start, end));
+    start = end + 1;
+  }
+  return bytes.subarray(start);
+}
+
+/** Each line is decoded apart, so that one bad byte costs one record. Undefined for a blank one. */
+export function deliveryOfLine(place: string, line: Buffer, undecoded: boolean): Delivery | undefined {
+  if (undecoded && line[0] === OPENING_BRACE) return { place, bytes: line };
+  const text = utf8(line)?.trim();
+  if (text === undefined) return { place, problem: NOT_UTF8 };
+  return text === '' ? undefined : { place, text };
+}
+
 /** Splits bytes, not text, so that an endless line is never held and a damaged one spoils only itself. */
 export async function* readJsonLines(
   chunks: Chunks,
@@ -19,12 +37,10 @@ export async function* readJsonLines(
     line += 1;
     const place = `line ${line}`;
     // One byte of grace for the carriage return. The decoder applies the exact limit.
-    if (size + tail.length > maxBytes + 1) batch.push({ place, problem: tooLarge(maxBytes) });
-    else if (undecoded && size === 0 && tail[0] === OPENING_BRACE) batch.push({ place, bytes: tail });
+    if (size + tail.length > maxBytes + 1) batch.push({ place, ...tooLarge(maxBytes) });
     else {
-      const text = utf8(size === 0 ? tail : Buffer.concat([...pieces, tail]))?.trim();
-      if (text === undefined) batch.push({ place, problem: NOT_UTF8 });
-      else if (text !== '') batch.push({ place, text });
+      const delivery = deliveryOfLine(place, size === 0 ? tail : Buffer.concat([...pieces, tail]), undecoded);
+      if (delivery) batch.push(delivery);
     }
     pieces = [];
     size = 0;
@@ -32,13 +48,9 @@ export async function* readJsonLines(
 
   for await (const chunk of chunks) {
     const batch: Delivery[] = [];
-    let start = 0;
-    for (let end = chunk.indexOf(separator); end >= 0; end = chunk.indexOf(separator, start)) {
-      finishLine(chunk.subarray(start, end), batch);
-      start = end + 1;
-    }
-    size += chunk.length - start;
-    if (size <= maxBytes + 1) pieces.push(chunk.subarray(start));
+    const rest = eachLine(chunk, separator, (tail) => finishLine(tail, batch));
+    size += rest.length;
+    if (size <= maxBytes + 1) pieces.push(rest);
     yield batch;
   }
   const last: Delivery[] = [];

@@ -4,8 +4,9 @@ import type { Clock } from '../domain/time.ts';
 import { RATE_HEADER } from '../ingest/kafka/deliveries.ts';
 import type { Outgoing, TopicWriter } from '../ingest/kafka/writer.ts';
 import type { Masker } from '../mask/masker.ts';
+import { createMasker } from '../mask/masker.ts';
 import { createScreen, type Screen } from '../pipeline/screen.ts';
-import { createToolkit, readerFor } from '../pipeline/toolkit.ts';
+import { readerFor } from '../pipeline/toolkit.ts';
 import { OUR_FORM } from '../record/fields.ts';
 import { largestRate } from '../sample/rates.ts';
 
@@ -32,14 +33,9 @@ export class Relay {
   ) {
     this.rate = largestRate(config.sample, Object.values(config.graders));
     this.#headers = { [RATE_HEADER]: String(this.rate) };
-    // No grader is built, so neither a module's file nor a judge need be within reach.
-    const toolkit = createToolkit({ ...config, graders: {}, judge: undefined }, clock);
-    this.masker = toolkit.masker;
-    this.#screen = createScreen({
-      ...toolkit,
-      reader: readerFor(config, this.masker),
-      config: { ...config, sample: { rate: this.rate, slices: {} } },
-    });
+    this.masker = createMasker(config.mask);
+    const sample = { rate: this.rate, slices: {} };
+    this.#screen = createScreen(readerFor(config, this.masker), { sample, fields: config.fields, graders: {} });
   }
 
   /** Tells the monitor our rate, which it would otherwise never learn if next to nothing is sampled. */

@@ -1,5 +1,6 @@
 import pLimit from 'p-limit';
-import { isObject, structureOf, valueAt } from '../domain/json.ts';
+import { isObject, structureOf } from '../domain/json.ts';
+import { post } from '../domain/post.ts';
 import { SECOND } from '../domain/time.ts';
 import { utf8 } from '../files/text.ts';
 import type { GoldenCase } from '../golden/case.ts';
@@ -16,25 +17,17 @@ export interface AgentSettings {
 
 /** A request is never retried: the agent may have acted on it, and a second try would hide a flaky release. */
 export function agentCandidate(name: string, url: URL, toolkit: Toolkit, settings: AgentSettings): Candidate {
-  const { config } = toolkit;
+  const maxBytes = toolkit.config.limits.record;
   const reader = answerReader(toolkit, ['request_id', 'timestamp']);
   const limit = pLimit(settings.concurrency);
 
-  async function answerIn(response: Response, request_id: string): Promise<Answer> {
+  function answerIn(response: Response, body: Buffer | undefined, request_id: string): Answer {
     if (!response.ok) {
-      await response.body?.cancel();
       const remedy = response.status < 400 ? 'Redirects are not followed: give the final URL' : 'See its log';
       return { error: `the agent answered HTTP ${response.status}. ${remedy}` };
     }
-    const chunks: Uint8Array[] = [];
-    let room = config.limits.record;
-    for await (const chunk of response.body ?? []) {
-      room -= chunk.length;
-      if (room < 0)
-        return { error: `the reply is over ${config.limits.record} bytes. Shorten it, or raise limits.record` };
-      chunks.push(chunk);
-    }
-    const text = utf8(Buffer.concat(chunks));
+    if (!body) return { error: `the reply is over ${maxBytes} bytes. Shorten it, or raise limits.record` };
+    const text = utf8(body);
     if (text === undefined) return { error: 'the reply is not UTF-8. Send JSON in UTF-8' };
     const record = structureOf(quoteLongIntegers(text.trim()));
     if (!isObject(record)) return { error: 'the reply is not a JSON object. Send {"output": …}' };
@@ -43,24 +36,12 @@ export function agentCandidate(name: string, url: URL, toolkit: Toolkit, setting
 
   async function ask({ id, query, history, tool_results, slice }: GoldenCase, stop: AbortSignal): Promise<Answer> {
     const body = JSON.stringify({ id, query, history, tool_results, slice });
-    const deadline = AbortSignal.timeout(settings.timeout);
-    const signal = AbortSignal.any([stop, deadline]);
-    try {
-      const response = await fetch(url, {
-        method: 'POST',
-        headers: settings.headers,
-        body,
-        redirect: 'manual',
-        signal,
-      });
-      return await answerIn(response, id);
-    } catch (error) {
-      stop.throwIfAborted();
-      if (deadline.aborted)
-        return { error: `no answer in ${settings.timeout / SECOND} s. Raise --timeout, or lower --concurrency` };
-      const code = valueAt(error, ['cause', 'code']) ?? 'no connection';
-      return { error: `no answer from ${url.host} (${code}). Check --agent, and that it is running` };
-    }
+    const { headers, timeout } = settings;
+    const posted = await post(url, { headers, body, timeout, maxBytes, signal: stop });
+    if ('response' in posted) return answerIn(posted.response, posted.body, id);
+    if (posted.failure === 'timeout')
+      return { error: `no answer in ${timeout / SECOND} s. Raise --timeout, or lower --concurrency` };
+    return { error: `no answer from ${url.host} (${posted.code}). Check --agent, and that it is running` };
   }
 
   return {

@@ -1,3 +1,4 @@
+import { appendTo } from '../domain/collections.ts';
 import { type Cluster, clusteredRate } from '../stats/clustered.ts';
 import type { CandidateReport, CaseResult, Rate } from './report.ts';
 
@@ -25,10 +26,7 @@ export function rateOf(cases: readonly CaseResult[]): Rate {
 export function sliceRates(cases: readonly CaseResult[]): CandidateReport['slices'] {
   const members = new Map<string, CaseResult[]>();
   for (const result of cases.filter(isChecked)) {
-    for (const slice of result.slices) {
-      if (!members.has(slice)) members.set(slice, []);
-      members.get(slice)?.push(result);
-    }
+    for (const slice of result.slices) appendTo(members, slice, result);
   }
   return [...members]
     .map(([slice, own]) => ({ slice, ...rateOf(own) }))

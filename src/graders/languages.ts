@@ -1,4 +1,4 @@
-import { foldText } from './wording.ts';
+import { foldText } from '../domain/spelling.ts';
 
 /** Words that are common in one language and rare in the others of its alphabet. */
 const COMMON_WORDS = {

@@ -20,11 +20,6 @@ export function shown(value: unknown, limit = 80): string {
   return text.length > limit ? `${text.slice(0, limit - 1).toWellFormed()}…` : text;
 }
 
-/** For searching: without regard to case, or to the dots on ё. */
-export function foldText(text: string): string {
-  return text.toLowerCase().replaceAll('ё', 'е');
-}
-
 /** Everything that the user was told in a turn, in order. */
 export function saidIn(turn: Turn): string[] {
   return [...turn.tool_calls.flatMap((call) => call.said ?? []), proseOf(turn.output)];

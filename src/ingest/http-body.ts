@@ -1,14 +1,16 @@
 import { promisify } from 'node:util';
 import { gunzip } from 'node:zlib';
 import type { FastifyRequest } from 'fastify';
+import { UserError } from '../domain/errors.ts';
 
 /** A refusal of the request itself, with the status that tells the sender whether to try again. */
-export class HttpError extends Error {
+export class HttpError extends UserError {
   constructor(
     readonly statusCode: number,
     message: string,
+    field?: string,
   ) {
-    super(message);
+    super(message, field);
   }
 }
 

@@ -2,7 +2,8 @@ import type { FastifyInstance } from 'fastify';
 import type { Config } from '../config/schema.ts';
 import type { Delivery, Rejection } from '../domain/delivery.ts';
 import { isObject } from '../domain/json.ts';
-import { NOT_UTF8, OPENING_BRACE, utf8 } from '../files/text.ts';
+import { deliveryOfLine, eachLine } from '../files/json-lines.ts';
+import { utf8 } from '../files/text.ts';
 import { quoteLongIntegers } from '../record/structure.ts';
 import { bodyOf, HttpError } from './http-body.ts';
 
@@ -15,23 +16,13 @@ function tooMany(): HttpError {
   return new HttpError(413, `The body has over ${MAX_RECORDS} records. Send smaller batches.`);
 }
 
-function deliveryOf(bytes: Buffer, index: number, undecoded = false): Delivery {
-  if (undecoded && bytes[0] === OPENING_BRACE) return { place: placeOf(index), bytes };
-  const text = utf8(bytes);
-  return text === undefined ? { place: placeOf(index), problem: NOT_UTF8 } : { place: placeOf(index), text };
-}
-
-/** Each line is decoded apart, so that one bad byte costs one record. */
 function linesOf(body: Buffer): Delivery[] {
   const deliveries: Delivery[] = [];
-  for (let start = 0; start < body.length; ) {
-    const found = body.indexOf(NEWLINE, start);
-    const end = found < 0 ? body.length : found;
-    const delivery = end > start && deliveryOf(body.subarray(start, end), deliveries.length, true);
-    const isBlank = !delivery || ('text' in delivery && !/\S/.test(delivery.text));
-    if (!isBlank && deliveries.push(delivery) > MAX_RECORDS) throw tooMany();
-    start = end + 1;
-  }
+  const take = (line: Buffer): void => {
+    const delivery = line.length > 0 && deliveryOfLine(placeOf(deliveries.length), line, true);
+    if (delivery && deliveries.push(delivery) > MAX_RECORDS) throw tooMany();
+  };
+  take(eachLine(body, NEWLINE, take));
   return deliveries;
 }
 
@@ -53,14 +44,12 @@ function itemsOf(text: string): unknown[] | undefined {
 /** One record, an array or NDJSON. Senders often leave the type at their client's default, so the bytes count too. */
 export function deliveriesOf(body: Buffer, contentType = ''): Delivery[] {
   if (/ndjson|jsonl|json-?lines/i.test(contentType)) return linesOf(body);
-  const whole = deliveryOf(body, 0);
-  if (!('text' in whole)) return linesOf(body);
-  const text = whole.text.trim();
+  const text = utf8(body)?.trim();
   // No JSON value has one object right after another.
-  if (text === '' || /\}[ \r]{0,9}\n\s{0,9}[^\s,\]}]/.test(text)) return linesOf(body);
+  if (!text || /\}[ \r]{0,9}\n\s{0,9}[^\s,\]}]/.test(text)) return linesOf(body);
   const items = text.startsWith('[') ? itemsOf(text) : undefined;
   if (items && items.length > MAX_RECORDS) throw tooMany();
-  return items?.map((value, index) => ({ place: placeOf(index), value })) ?? [whole];
+  return items?.map((value, index) => ({ place: placeOf(index), value })) ?? [{ place: placeOf(0), text }];
 }
 
 /** Each route takes a batch, answers after its commit, and says what became of the records. */

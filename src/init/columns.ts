@@ -1,4 +1,5 @@
 import { isObject, structureOf } from '../domain/json.ts';
+import { foldText } from '../domain/spelling.ts';
 import { createMasker } from '../mask/masker.ts';
 import { maskSettings } from '../mask/settings.ts';
 import { isAbsent } from '../record/values.ts';
@@ -35,11 +36,8 @@ export function isWritable(key: string): boolean {
 }
 
 export function snakeCase(key: string): string {
-  const words = key
-    .replace(/^[№#]/, 'номер ')
-    .replace(/(\p{Ll})(\p{Lu})/gu, '$1 $2')
-    .toLowerCase();
-  return (words.replaceAll('ё', 'е').match(/[\p{L}\p{N}]+/gu) ?? []).join('_');
+  const words = key.replace(/^[№#]/, 'номер ').replace(/(\p{Ll})(\p{Lu})/gu, '$1 $2');
+  return (foldText(words).match(/[\p{L}\p{N}]+/gu) ?? []).join('_');
 }
 
 /** Every path that `fields` could name, the shallowest first. */

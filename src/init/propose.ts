@@ -29,7 +29,8 @@ export async function propose(given: Sample, service: string): Promise<Proposal>
   };
   const reading = [...mapping.settings, EVERY_RECORD];
   const measures = metricCandidates(mapping.metrics);
-  const screen = createScreen(toolkitFor(reading, [...ANY_AGENT, ...measures.filter(({ doubtful }) => !doubtful)]));
+  const { reader, config } = toolkitFor(reading, [...ANY_AGENT, ...measures.filter(({ doubtful }) => !doubtful)]);
+  const screen = createScreen(reader, config);
   const { sampled, rejected } = screen(sample.deliveries, Date.now());
   const fault = rejected[0] && `${rejected[0].place}: ${rejected[0].error}`;
   if (sampled.length === 0) throw new UsageError(`${sample.name} ${fault}. No record of the sample could be read.`);

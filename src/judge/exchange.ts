@@ -1,5 +1,5 @@
-import { setMaxListeners } from 'node:events';
-import { structureOf, valueAt } from '../domain/json.ts';
+import { structureOf } from '../domain/json.ts';
+import { post } from '../domain/post.ts';
 import { type Clock, SECOND } from '../domain/time.ts';
 import { errorIn, type Problem, passing, permanent, problemOf } from './problem.ts';
 import { PROVIDERS, type Reply, type StructuredRequest } from './providers.ts';
@@ -27,28 +27,16 @@ export async function exchange(
   const fields = Object.entries({ model: settings.model, ...provider.body(request), ...settings.parameters });
   const body = JSON.stringify(Object.fromEntries(fields.filter(([, value]) => value !== null)));
 
-  // Not AbortSignal.any: on Node 20 a long-lived signal keeps a trace of every signal derived from it.
-  const call = new AbortController();
-  const abort = (): void => call.abort();
-  const deadline = setTimeout(abort, settings.timeout);
-  if (signal) setMaxListeners(0, signal);
-  signal?.addEventListener('abort', abort);
-  try {
-    const headers = headersOf(settings);
-    const response = await fetch(url, { method: 'POST', headers, body, redirect: 'manual', signal: call.signal });
-    return await read(response, settings, clock);
-  } catch (error) {
-    signal?.throwIfAborted();
-    if (call.signal.aborted) {
-      const late = `did not answer in ${settings.timeout / SECOND} s. Raise its timeout, or lower its concurrency.`;
-      return { problem: passing(late), timedOut: true };
-    }
-    const code = valueAt(error, ['cause', 'code']) ?? 'no connection';
-    return { problem: passing(`cannot be reached at ${url.host} (${code}). Check base_url, and that it is running.`) };
-  } finally {
-    clearTimeout(deadline);
-    signal?.removeEventListener('abort', abort);
+  const limits = { timeout: settings.timeout, maxBytes: MAX_RESPONSE_BYTES };
+  const posted = await post(url, { headers: headersOf(settings), body, ...limits, signal, fetch });
+  if ('response' in posted) return read(posted.response, posted.body, settings, clock);
+  if (posted.failure === 'timeout') {
+    const late = `did not answer in ${settings.timeout / SECOND} s. Raise its timeout, or lower its concurrency.`;
+    return { problem: passing(late), timedOut: true };
   }
+  return {
+    problem: passing(`cannot be reached at ${url.host} (${posted.code}). Check base_url, and that it is running.`),
+  };
 }
 
 function headersOf({ provider, api_key, headers: own }: EndpointSettings): Headers {
@@ -58,17 +46,10 @@ function headersOf({ provider, api_key, headers: own }: EndpointSettings): Heade
   return headers;
 }
 
-async function read(response: Response, settings: EndpointSettings, clock: Clock): Promise<Exchange> {
-  const chunks: Uint8Array[] = [];
-  let bytes = 0;
-  for await (const chunk of response.body ?? []) {
-    bytes += chunk.length;
-    if (bytes > MAX_RESPONSE_BYTES) {
-      return { problem: permanent('sent more than 1 MB. Check base_url, or set a token limit in its parameters.') };
-    }
-    chunks.push(chunk);
-  }
-  const parsed = structureOf(Buffer.concat(chunks).toString());
+function read(response: Response, bytes: Buffer | undefined, settings: EndpointSettings, clock: Clock): Exchange {
+  if (!bytes)
+    return { problem: permanent('sent more than 1 MB. Check base_url, or set a token limit in its parameters.') };
+  const parsed = structureOf(bytes.toString());
   const body = typeof parsed === 'string' ? undefined : parsed;
   if (!response.ok || errorIn(body)) {
     const problem = problemOf(response.status, body, secretsOf(settings));

@@ -1,3 +1,5 @@
+import { foldText } from '../domain/spelling.ts';
+
 const VARIANT = /[\u00a0\u2007\u2009\u200b\u202f\u2010-\u2013\u2212\uff0b-\uff19\uff20]/g;
 const BEYOND_ASCII = /[\u0080-\uffff]/;
 const NUMERIC_KINDS = new Set(['card', 'ssn', 'snils', 'inn', 'passport']);
@@ -15,7 +17,7 @@ export function plain(text: string): string {
 
 /** Lower case, with `ё` as `е`. Every character keeps its position, which `İ` alone would not. */
 export function fold(text: string): string {
-  return /[İёЁ]/.test(text) ? text.replaceAll('İ', 'i').toLowerCase().replaceAll('ё', 'е') : text.toLowerCase();
+  return /[İёЁ]/.test(text) ? foldText(text.replaceAll('İ', 'i')) : text.toLowerCase();
 }
 
 export function digitsOf(text: string): string {

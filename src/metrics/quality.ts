@@ -2,7 +2,7 @@ import type { Alert } from '../domain/alert.ts';
 import { sliceName, versionName } from '../domain/labels.ts';
 import { MINUTES_PER_DAY, SECOND } from '../domain/time.ts';
 import { OUTCOMES } from '../domain/verdict.ts';
-import { instrumentOf, type Monitor } from '../pipeline/monitor.ts';
+import type { Monitor } from '../pipeline/monitor.ts';
 import type { SeriesReport } from '../report/series.ts';
 import type { Status } from '../report/status.ts';
 import type { Exposition, MetricLabels, Sample } from './exposition.ts';
@@ -96,10 +96,7 @@ export function exposeQuality(metrics: Exposition, monitor: Monitor, status: Sta
   metrics.gauge(
     'uncovered_votes_ratio',
     'The share of recent votes in cells that the baseline lacks.',
-    graders.map((grader) => [
-      { grader: grader.name },
-      store.measures.uncoveredShare(store.instruments.find(instrumentOf(grader))),
-    ]),
+    graders.map((grader) => [{ grader: grader.name }, store.measures.uncoveredShare(store.instruments.find(grader))]),
   );
   metrics.gauge('version_share', "A version's share of the last day of sampled records.", versionShares(monitor));
   metrics.gauge('notices', 'Notices in `status`, by kind.', noticeCounts(notices));

@@ -1,3 +1,4 @@
+import { appendTo } from '../domain/collections.ts';
 import type { Fragment } from '../domain/trace.ts';
 
 export interface Node extends Fragment {
@@ -15,7 +16,7 @@ export function treeOf(fragments: readonly Fragment[]): Node[] {
   for (const span of fragments) if (span.parentId !== undefined) nodes.set(span.spanId, { ...span });
   const events = new Map<string, Fragment[]>();
   for (const event of fragments.filter(({ parentId }) => parentId === undefined).sort((a, b) => a.start - b.start)) {
-    if (!events.get(event.spanId)?.push(event)) events.set(event.spanId, [event]);
+    appendTo(events, event.spanId, event);
   }
   for (const [spanId, own] of events) {
     const node: Node = nodes.get(spanId) ?? { spanId, start: own[0]?.start ?? 0, end: own.at(-1)?.end ?? 0 };
@@ -28,7 +29,7 @@ export function treeOf(fragments: readonly Fragment[]): Node[] {
 
   // Downwards from the tops, so that spans which name each other as parents are linked to nothing.
   const children = new Map<string | undefined, Node[]>();
-  for (const node of nodes.values()) if (!children.get(node.parentId)?.push(node)) children.set(node.parentId, [node]);
+  for (const node of nodes.values()) appendTo(children, node.parentId, node);
   const reached = [...nodes.values()].filter(({ parentId }) => !nodes.has(parentId ?? ''));
   for (const parent of reached) {
     for (const child of children.get(parent.spanId) ?? []) {

@@ -41,7 +41,7 @@ function commit(monitor: Monitor, batches: Screened[], { source, reader = source
 
 /** Batches that arrive in one turn of the event loop share a commit, and so one wait for the disk. */
 export function createAdmit(monitor: Monitor, options: AdmitOptions): Admit {
-  const screen = createScreen(monitor);
+  const screen = createScreen(monitor.reader, monitor.config);
   let group: { batches: Screened[]; receipts: Promise<Receipt[]> } | undefined;
 
   const screenWithSpans = async (deliveries: readonly Delivery[]): Promise<Screened & { spans: ScreenedSpans }> => {

@@ -12,8 +12,8 @@ import type { Grader } from '../graders/grader.ts';
 import { meetingCondition } from '../graders/when.ts';
 import { exampleInteraction } from '../record/decode.ts';
 import type { AnchorRun } from '../store/judge-log.ts';
-import { noteJudgeCalls } from './judge-calls.ts';
-import { instrumentOf, type Monitor } from './monitor.ts';
+import { gradeAndBook } from './judge-calls.ts';
+import type { Monitor } from './monitor.ts';
 import { frozenFor } from './plans.ts';
 
 type Ask = (interaction: Masked<Interaction>, graders: Grader[]) => Promise<Map<string, Outcome>>;
@@ -69,7 +69,7 @@ function dueGraders(monitor: Monitor, baseline: Baseline, onSchedule: boolean): 
   const unexplained = store.alerts.open().filter(({ level, cause }) => level === 'page' && cause === undefined);
   return graders.flatMap((grader) => {
     if (!frozenFor(baseline, grader)?.anchors?.length) return [];
-    const instrumentId = store.instruments.find(instrumentOf(grader));
+    const instrumentId = store.instruments.find(grader);
     const last = store.judgeLog.anchorRun(baseline.id, instrumentId);
     const pages = unexplained.filter((page) => page.instrumentId === instrumentId);
     const isTime = onSchedule && clock() - (last?.at ?? baseline.at) >= (config.judge?.anchors.every ?? Infinity);
@@ -89,8 +89,7 @@ export async function checkAnchors(monitor: Monitor, onSchedule: boolean, stop?:
   if (!baseline || due.length === 0) return;
 
   const ask: Ask = async (interaction, graders) => {
-    const { verdicts, ruling } = await examiner.examine(interaction, graders, stop);
-    store.writeUnsynced(() => noteJudgeCalls(monitor, ruling?.calls));
+    const { verdicts } = await gradeAndBook(monitor, interaction, graders, { signal: stop });
     return new Map(verdicts.map(({ grader, outcome }) => [grader, outcome]));
   };
   const anchorsOf = (grader: Grader) => frozenFor(baseline, grader)?.anchors ?? [];
@@ -101,7 +100,7 @@ export async function checkAnchors(monitor: Monitor, onSchedule: boolean, stop?:
   );
 
   for (const { grader, pages } of due) {
-    const instrumentId = store.instruments.idOf(instrumentOf(grader));
+    const instrumentId = store.instruments.idOf(grader);
     const anchors = anchorsOf(grader).flatMap(({ id, failed }) => {
       const again = judged.get(id);
       const outcome = again?.outcomes.get(grader.name);

@@ -27,7 +27,7 @@ export class Assembly {
     private readonly monitor: Monitor,
     private readonly onStored?: AdmitOptions['onStored'],
   ) {
-    this.screen = createScreen(monitor);
+    this.screen = createScreen(monitor.reader, monitor.config);
   }
 
   /** Nothing could arrive while no monitor ran, so that time does not count against a trace. */

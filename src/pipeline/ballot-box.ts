@@ -2,9 +2,10 @@ import { conversationsVote } from '../config/schema.ts';
 import { isPastCutoff } from '../domain/baseline.ts';
 import { sliceName } from '../domain/labels.ts';
 import { OUT_OF_SCOPE, OUTCOMES, type Outcome, type OutcomeCounts, type Verdict } from '../domain/verdict.ts';
-import { CROWDED_TURNS, unlinkedWeight, votingDay } from '../drift/vote.ts';
+import { CROWDED_TURNS, takesVote, unlinkedWeight, votingDay } from '../drift/vote.ts';
 import { graderRate } from '../sample/rates.ts';
 import { BucketChanges } from '../store/buckets.ts';
+import { instrumentOf } from '../store/instruments.ts';
 import type { Entry } from '../store/interactions.ts';
 import type { Measure } from '../store/measures.ts';
 import { type Ballot, noOutcomes } from '../store/verdicts.ts';
@@ -90,7 +91,6 @@ export class BallotBox {
     }
   }
 
-  /** The turn with the lowest hash votes for its conversation, so the order of arrival does not matter. */
   private weightOf(sheet: Sheet, entry: Entry, outcome: Outcome, isReplacement: boolean): number {
     const { store, config } = this.monitor;
     const { conversationId, id: interactionId, position } = entry;
@@ -100,9 +100,9 @@ export class BallotBox {
 
     const seats = this.seatsOf(entry, conversationId);
     const holder = seats.get(sheet.id);
-    const wins = !holder || position <= holder.position;
+    const wins = takesVote(entry, holder);
     const turns = (holder?.turns ?? 0) + Number(!isReplacement);
-    seats.set(sheet.id, wins ? { interactionId, position, turns } : { ...holder, turns });
+    seats.set(sheet.id, { ...(wins || !holder ? { interactionId, position } : holder), turns });
     if (turns === CROWDED_TURNS + 1) store.ledger.setFact('crowded_at', entry.arrivedAt);
     if (wins && holder && holder.interactionId !== interactionId) {
       const displaced = store.verdicts.ballot(holder.interactionId, sheet.id);
@@ -142,7 +142,7 @@ export class BallotBox {
     // One process has one instrument for each grader.
     let sheet = this.sheets.get(verdict.grader);
     if (!sheet) {
-      const id = instruments.idOf(verdict);
+      const id = instruments.idOf(instrumentOf(verdict));
       const open = measures.of(id).map((measure) => ({ measure, changes: new BucketChanges() }));
       sheet = { id, grader: verdict.grader, measures: open, verdicts: [], totals: new Map() };
       this.sheets.set(verdict.grader, sheet);

@@ -1,6 +1,7 @@
 import { HOUR, MINUTE } from '../domain/time.ts';
 import type { Verdict } from '../domain/verdict.ts';
 import type { Ruling } from '../judge/judge.ts';
+import { instrumentOf } from '../store/instruments.ts';
 import { isKept, type Stored } from '../store/interactions.ts';
 import type { Job } from '../store/queue.ts';
 import { BallotBox } from './ballot-box.ts';
@@ -46,7 +47,7 @@ function noteSecondOpinion(monitor: Monitor, entry: Stored, opinion: Verdict): v
   if (!failure || failure.confirmed !== undefined || opinion.transient) return;
   // A failure that nobody could gainsay must not vanish: a person is then the second opinion.
   if (opinion.outcome === 'fail' || opinion.outcome === 'error') queueForTriage(monitor, entry, failure);
-  else verdicts.setConfirmed(entry.id, instruments.idOf(failure), false);
+  else verdicts.setConfirmed(entry.id, instruments.idOf(instrumentOf(failure)), false);
 }
 
 /** Returns true if the record got the last verdict that it was waiting for. */

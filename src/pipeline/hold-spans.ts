@@ -1,4 +1,5 @@
 import { gradedMetrics } from '../config/schema.ts';
+import { appendTo } from '../domain/collections.ts';
 import type { Delivery, Receipt } from '../domain/delivery.ts';
 import { Overloaded } from '../domain/errors.ts';
 import type { Masked } from '../domain/masked.ts';
@@ -55,8 +56,7 @@ export async function screenSpans(monitor: Monitor, deliveries: readonly Deliver
     for (const count of ['unsampled', 'unsampledRoots', 'unrelated'] as const) screened[count] += batch[count];
     for (const { invalid, error } of batch.refused)
       screened.rejected.push({ index, place: delivery.place, code: invalid, error });
-    for (const arrival of batch.arrivals)
-      if (!traces.get(arrival.traceId)?.push(arrival)) traces.set(arrival.traceId, [arrival]);
+    for (const arrival of batch.arrivals) appendTo(traces, arrival.traceId, arrival);
   }
   for (const [traceId, arrivals] of traces) {
     const isLate = isClosed(monitor.store, traceId);

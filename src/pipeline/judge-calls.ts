@@ -1,3 +1,7 @@
+import type { Interaction } from '../domain/interaction.ts';
+import type { Masked } from '../domain/masked.ts';
+import type { Examination } from '../graders/examiner.ts';
+import type { Grader } from '../graders/grader.ts';
 import type { Call } from '../judge/judge.ts';
 import type { Monitor } from './monitor.ts';
 
@@ -17,4 +21,17 @@ export function noteJudgeCalls({ store, clock, masker }: Monitor, calls: readonl
     if (reportedModel && outcome === 'ok')
       judgeLog.noteModel(model, masker.text(reportedModel.slice(0, MAX_MODEL_NAME)), clock(), minute);
   }
+}
+
+/** Grades outside the queue, where no verdict's commit would book the calls. */
+export async function gradeAndBook(
+  monitor: Monitor,
+  interaction: Masked<Interaction>,
+  graders: readonly Grader[],
+  { signal, minute }: { signal?: AbortSignal; minute?: number } = {},
+): Promise<Examination> {
+  const graded = await monitor.examiner.examine(interaction, graders, signal);
+  const calls = graded.ruling?.calls;
+  if (calls) monitor.store.writeUnsynced(() => noteJudgeCalls(monitor, calls, minute));
+  return graded;
 }

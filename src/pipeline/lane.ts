@@ -1,4 +1,5 @@
 import { setTimeout } from 'node:timers/promises';
+import { appendTo } from '../domain/collections.ts';
 import { messageOf } from '../domain/errors.ts';
 import { SECOND } from '../domain/time.ts';
 import { OUT_OF_SCOPE, skip, ungraded } from '../domain/verdict.ts';
@@ -105,7 +106,7 @@ export class Lane {
       for (const { name } of graders) {
         for (const job of store.queue.peek(name, stage, clock(), batch + this.underWay.size)) {
           if (this.underWay.has(job.interactionId)) continue;
-          if (!byRecord.get(job.interactionId)?.push(job)) byRecord.set(job.interactionId, [job]);
+          appendTo(byRecord, job.interactionId, job);
         }
       }
       // Past the oldest `batch` records, a grader's list may have been cut off before a record's job.

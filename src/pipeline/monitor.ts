@@ -1,6 +1,4 @@
 import type { Log } from '../domain/log.ts';
-import type { Grader } from '../graders/grader.ts';
-import type { InstrumentName } from '../store/instruments.ts';
 import type { Store } from '../store/store.ts';
 import type { Toolkit } from './toolkit.ts';
 
@@ -8,10 +6,6 @@ import type { Toolkit } from './toolkit.ts';
 export interface Monitor extends Toolkit {
   store: Store;
   log: Log;
-}
-
-export function instrumentOf({ name, fingerprint }: Grader): InstrumentName {
-  return { grader: name, fingerprint };
 }
 
 /** The same for two processes exactly when they grade alike. */

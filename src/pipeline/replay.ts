@@ -5,7 +5,7 @@ import { ProcessLock } from '../store/lock.ts';
 import { createAdmit } from './admit.ts';
 import { Assembly } from './assembly.ts';
 import { Grading } from './grade.ts';
-import { instrumentOf, type Monitor } from './monitor.ts';
+import type { Monitor } from './monitor.ts';
 import { Retention } from './retain.ts';
 import { graded, settle } from './settle.ts';
 
@@ -27,7 +27,7 @@ function testedRange({ store, graders }: Monitor): { from: number; cursor: numbe
   const baseline = store.baselines.active();
   const cursors = graders
     .filter(({ settings }) => baseline || settings.floor !== undefined)
-    .map((grader) => store.measures.find(store.instruments.find(instrumentOf(grader)))?.cursor ?? 0);
+    .map((grader) => store.measures.find(store.instruments.find(grader))?.cursor ?? 0);
   return { from: baseline?.to ?? 0, cursor: Math.max(0, ...cursors) };
 }
 

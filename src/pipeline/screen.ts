@@ -1,11 +1,12 @@
+import type { Config } from '../config/schema.ts';
 import type { Delivery, Rejection } from '../domain/delivery.ts';
 import type { Interaction } from '../domain/interaction.ts';
 import type { Masked } from '../domain/masked.ts';
 import { glanceAt, isAsciiText } from '../record/glance.ts';
 import type { Invalid } from '../record/invalid.ts';
+import type { RecordReader } from '../record/reader.ts';
 import { positionOf } from '../sample/hash.ts';
 import { baseRates, graderRate, largestRate } from '../sample/rates.ts';
-import type { Toolkit } from './toolkit.ts';
 
 /** A record that some grader takes, ready to be stored. */
 export interface Sampled extends Pick<Rejection, 'index' | 'place'> {
@@ -34,10 +35,11 @@ export interface Screened {
 export type Screen = (deliveries: readonly Delivery[], arrivedAt: number) => Screened;
 
 /** Decodes, samples and masks. Whatever can go wrong with one record goes wrong here, before any transaction. */
-export function createScreen({ config, reader, graders }: Toolkit): Screen {
+export function createScreen(reader: RecordReader, config: Pick<Config, 'sample' | 'graders' | 'fields'>): Screen {
+  const graders = Object.entries(config.graders);
   const baseRateOf = baseRates(config.sample);
   const highestRate = largestRate(config.sample, Object.values(config.graders));
-  const highestOwnRate = graders.reduce((rate, { settings }) => graderRate(rate, settings), 0);
+  const highestOwnRate = Object.values(config.graders).reduce<number>(graderRate, 0);
 
   // A glance pays only if most records are then dropped, and is true only to names and values that are ASCII.
   const glances =
@@ -65,7 +67,7 @@ export function createScreen({ config, reader, graders }: Toolkit): Screen {
     const opened = envelope.open();
     if ('invalid' in opened) return opened;
     const { masked, found } = opened.mask();
-    const takers = graders.filter(({ settings }) => position < graderRate(baseRate, settings));
+    const takers = graders.filter(([, settings]) => position < graderRate(baseRate, settings));
     const { time, subjectId, damage } = opened;
     return {
       index,
@@ -76,7 +78,7 @@ export function createScreen({ config, reader, graders }: Toolkit): Screen {
       interaction: masked,
       position,
       baseRate,
-      graders: takers.map(({ name }) => name),
+      graders: takers.map(([name]) => name),
       found,
     };
   };

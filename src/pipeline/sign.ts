@@ -3,8 +3,8 @@ import { UsageError } from '../domain/errors.ts';
 import type { Monitor } from './monitor.ts';
 
 export function requireSignature({ by, reason }: Signature): void {
-  if (by.trim() === '') throw new UsageError('Say who is doing this, with --by NAME.');
-  if (reason.trim() === '') throw new UsageError('Say why, with --reason TEXT.');
+  if (by.trim() === '') throw new UsageError('say who is doing this.', 'by');
+  if (reason.trim() === '') throw new UsageError('say why.', 'reason');
 }
 
 /** Writes a person's act to the audit log. Call it in the transaction that does the act. */

@@ -1,4 +1,5 @@
 import type { Config } from '../config/schema.ts';
+import { appendTo } from '../domain/collections.ts';
 import type { Receipt } from '../domain/delivery.ts';
 import type { Interaction } from '../domain/interaction.ts';
 import { type Labels, TURN_BAND, turnBand, versionKey } from '../domain/labels.ts';
@@ -101,7 +102,7 @@ class Intake {
       unfinished,
     });
     if (damage) giveErrors(monitor, this.box, id, graders, damage);
-    else for (const grader of graders) if (!this.jobs.get(grader)?.push(id)) this.jobs.set(grader, [id]);
+    else for (const grader of graders) appendTo(this.jobs, grader, id);
 
     store.versions.count(store.cells.labels(cellId), minute);
     for (const [kind, values] of Object.entries(sampled.found)) store.ledger.add('masked', values, kind);

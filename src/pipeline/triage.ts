@@ -1,6 +1,7 @@
 import { textOf } from '../domain/json.ts';
 import { isVersionKey } from '../domain/labels.ts';
 import type { Verdict } from '../domain/verdict.ts';
+import { instrumentOf } from '../store/instruments.ts';
 import type { Stored } from '../store/interactions.ts';
 import { type Candidate, hasReturned, placeAmong } from '../triage/candidate.ts';
 import { closestGroup, groupOf } from '../triage/grouping.ts';
@@ -70,6 +71,6 @@ export function fileUnder(
 export function queueForTriage(monitor: Monitor, stored: Stored, failure: Verdict): void {
   const { store, config } = monitor;
   const risk = config.graders[failure.grader]?.risk ?? 'normal';
-  store.verdicts.setConfirmed(stored.id, store.instruments.idOf(failure), true);
+  store.verdicts.setConfirmed(stored.id, store.instruments.idOf(instrumentOf(failure)), true);
   fileUnder(monitor, { ...candidateFor(monitor, stored, failure, risk), risk }, stored, failure);
 }

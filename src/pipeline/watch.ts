@@ -1,7 +1,7 @@
 import type { Grader } from '../graders/grader.ts';
 import { breathing } from './breath.ts';
 import { MeasureWatch } from './measure-watch.ts';
-import { instrumentOf, type Monitor } from './monitor.ts';
+import type { Monitor } from './monitor.ts';
 import { type Plans, planWatch } from './plans.ts';
 import type { Watermark } from './watermark.ts';
 
@@ -50,7 +50,7 @@ export class Watch {
     }
     const { plans, watches } = this.held;
     const limit = watermark(grader);
-    return store.measures.of(store.instruments.idOf(instrumentOf(grader))).every((measure) => {
+    return store.measures.of(store.instruments.idOf(grader)).every((measure) => {
       let watch = watches.get(measure.id);
       if (!watch) {
         watch = new MeasureWatch(this.monitor, grader, measure, plans(grader, measure.cutoff?.quantile), baseline);

@@ -52,7 +52,8 @@ export function createDecoder(settings: DecoderSettings): Decoder {
 
   function checkSize(text: string): void {
     // No UTF-16 unit takes more than three bytes, so most records need no counting.
-    if (text.length * 3 > maxBytes && Buffer.byteLength(text) > maxBytes) refuse('too_large', tooLarge(maxBytes));
+    if (text.length * 3 > maxBytes && Buffer.byteLength(text) > maxBytes)
+      refuse('too_large', tooLarge(maxBytes).problem);
   }
 
   function sourceOf(delivery: Delivery): Record<string, unknown> {
@@ -64,8 +65,7 @@ export function createDecoder(settings: DecoderSettings): Decoder {
       checkSize(Object.values(delivery.row).join());
       return delivery.row;
     }
-    if ('problem' in delivery)
-      refuse(delivery.problem === tooLarge(maxBytes) ? 'too_large' : 'unreadable', delivery.problem);
+    if ('problem' in delivery) refuse(delivery.code ?? 'unreadable', delivery.problem);
     if (!('value' in delivery))
       refuse('unreadable', 'this is an OTLP export, which holds spans and not records; give it to `replay` or `init`');
     checkSize(JSON.stringify(asRecord(delivery.value)));

@@ -18,15 +18,15 @@ export type FilterText = Partial<Record<'grader' | 'outcome' | 'from' | 'to' | '
 export function readFilter(given: FilterText, monitor: Monitor): Filter {
   const { store, clock } = monitor;
   const outcome = OUTCOMES.find((each) => each === given.outcome);
-  if (given.outcome && !outcome) throw new UsageError(`--outcome: use one of ${OUTCOMES.join(', ')}.`);
+  if (given.outcome && !outcome) throw new UsageError(`use one of ${OUTCOMES.join(', ')}.`, 'outcome');
   const labels = (given.slice ?? []).map((text) => {
     const label = parseLabel(text);
-    if (!label) throw new UsageError(`--slice: write key=value, such as intent=refund or ${versionKey('model')}=mid.`);
+    if (!label) throw new UsageError(`write key=value, such as intent=refund or ${versionKey('model')}=mid.`, 'slice');
     return label;
   });
-  const from = given.from ? minuteNamed(given.from, '--from', clock) : undefined;
-  const to = given.to ? minuteNamed(given.to, '--to', clock) : undefined;
-  if ((from ?? 0) >= (to ?? Infinity)) throw new UsageError('The range is empty: --from must be before --to.');
+  const from = given.from ? minuteNamed(given.from, 'from', clock) : undefined;
+  const to = given.to ? minuteNamed(given.to, 'to', clock) : undefined;
+  if ((from ?? 0) >= (to ?? Infinity)) throw new UsageError('the range is empty. Give a time before its end.', 'from');
   return {
     grader: given.grader || undefined,
     outcome,

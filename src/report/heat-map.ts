@@ -3,7 +3,7 @@ import type { Quantile } from '../domain/series.ts';
 import { isoOfMinute, MINUTES_PER_DAY } from '../domain/time.ts';
 import { type PassRate, passRateOf } from '../drift/pass-rate.ts';
 import { sum } from '../drift/tally.ts';
-import { instrumentOf, type Monitor } from '../pipeline/monitor.ts';
+import type { Monitor } from '../pipeline/monitor.ts';
 import { frozenFor } from '../pipeline/plans.ts';
 import { bySlice } from './breakdown.ts';
 import type { Filter } from './interactions.ts';
@@ -45,7 +45,7 @@ export function heatMapOf(monitor: Monitor, filter: Filter): HeatMap {
     );
 
     const columns = graders.flatMap((grader) => {
-      const measures = store.measures.of(store.instruments.find(instrumentOf(grader)) ?? 0);
+      const measures = store.measures.of(store.instruments.find(grader) ?? 0);
       return (measures.length > 1 ? measures.filter(({ cutoff }) => cutoff) : measures).map(({ id, cutoff }) => {
         const live = store.buckets.sum(id, range).filter(({ labels }) => inSlice(labels, within));
         const approved =

@@ -3,7 +3,7 @@ import { isoOf } from '../domain/time.ts';
 import { judgeShift } from '../drift/blame.ts';
 import type { Grader } from '../graders/grader.ts';
 import { flipsOf } from '../pipeline/anchors.ts';
-import { instrumentOf, type Monitor } from '../pipeline/monitor.ts';
+import type { Monitor } from '../pipeline/monitor.ts';
 import { frozenFor } from '../pipeline/plans.ts';
 import { type JudgeStanding, judgeStanding } from './judge-standing.ts';
 
@@ -26,7 +26,7 @@ export function judgeReport(monitor: Monitor, grader: Grader): JudgeReport | und
   const standing = judgeStanding(monitor, grader);
   if (!standing || !config.judge) return undefined;
   const baseline = store.baselines.active();
-  const run = baseline && store.judgeLog.anchorRun(baseline.id, store.instruments.find(instrumentOf(grader)));
+  const run = baseline && store.judgeLog.anchorRun(baseline.id, store.instruments.find(grader));
   const { m, b, c } = flipsOf(run?.anchors ?? []);
   const moves: JudgeMove[] = [];
 

@@ -8,7 +8,7 @@ import { type PassRate, passRateOf } from '../drift/pass-rate.ts';
 import { sum } from '../drift/tally.ts';
 import type { Reading } from '../drift/watcher.ts';
 import type { Grader } from '../graders/grader.ts';
-import { instrumentOf, type Monitor } from '../pipeline/monitor.ts';
+import type { Monitor } from '../pipeline/monitor.ts';
 import { frozenFor } from '../pipeline/plans.ts';
 import type { Measure } from '../store/measures.ts';
 import { noOutcomes } from '../store/verdicts.ts';
@@ -81,8 +81,8 @@ export function seriesReports(monitor: Monitor, openPages: Alert[]): SeriesRepor
   );
 
   return graders.flatMap((grader) => {
-    const instrumentId = store.instruments.find(instrumentOf(grader));
-    const { numeric, recent } = store.instruments.health(instrumentOf(grader));
+    const instrumentId = store.instruments.find(grader);
+    const { numeric, recent } = store.instruments.health(grader);
     const totals = store.verdicts.totals(grader.name);
     const judge = judgeStanding(monitor, grader);
     const shared = graderState(grader, recent, baseline);

@@ -4,7 +4,7 @@ import type { Quantile } from '../domain/series.ts';
 import { isoOfMinute, MINUTES_PER_DAY } from '../domain/time.ts';
 import { type PassRate, passRateOf } from '../drift/pass-rate.ts';
 import { sum } from '../drift/tally.ts';
-import { instrumentOf, type Monitor } from '../pipeline/monitor.ts';
+import type { Monitor } from '../pipeline/monitor.ts';
 import { frozenFor } from '../pipeline/plans.ts';
 import { LONG_SPAN } from '../store/buckets.ts';
 import { graderNamed } from './grader.ts';
@@ -55,7 +55,7 @@ export function timelineOf(
   const { store } = monitor;
   const grader = graderNamed(monitor, name);
   const range = rangeOrLatest(monitor, wanted);
-  const measureId = store.measures.find(store.instruments.find(instrumentOf(grader)), quantile)?.id ?? 0;
+  const measureId = store.measures.find(store.instruments.find(grader), quantile)?.id ?? 0;
   const votes = sum(store.buckets.sum(measureId, range).filter(({ labels }) => inSlice(labels, slice))).n;
   const step = stepFor((range.to - range.from) / Math.min(mostPoints, Math.max(FEWEST_POINTS, votes / VOTES_A_POINT)));
   const from = Math.floor(range.from / step) * step;

@@ -29,7 +29,7 @@ function queue(monitor: Monitor, failed: Failed, signature: Signature): string {
 export function addRequest(monitor: Monitor, requestId: string, signature: Signature): string {
   return monitor.store.write(() => {
     const stored = monitor.store.interactions.byRequestId(requestId);
-    const remedy = "Save the record from your agent's own log, and add it with --file.";
+    const remedy = "Save the record from your agent's own log, and add it with `cases add --file`.";
     if (!stored) throw new NotFound(`No request ${requestId} is stored: it may not have been sampled. ${remedy}`);
     if (!stored.interaction || stored.stripped)
       throw new Refusal(`The text of ${requestId} is no longer kept. ${remedy}`);

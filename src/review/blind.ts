@@ -2,7 +2,7 @@ import { Refusal } from '../domain/errors.ts';
 import type { Interaction } from '../domain/interaction.ts';
 import { handlingSettings } from '../graders/common-settings.ts';
 import type { Grader } from '../graders/grader.ts';
-import { instrumentOf, type Monitor } from '../pipeline/monitor.ts';
+import type { Monitor } from '../pipeline/monitor.ts';
 import { graderNamed } from '../report/grader.ts';
 import { isKept } from '../store/interactions.ts';
 import type { StoredVerdict } from '../store/verdicts.ts';
@@ -55,7 +55,7 @@ export function drawBlindItem(monitor: Monitor, random: () => number = Math.rand
   const graders = labelled(monitor);
   for (let draw = 0; draw < DRAWS; draw++) {
     const grader = graders[Math.floor(random() * graders.length)];
-    const instrumentId = grader && store.instruments.find(instrumentOf(grader));
+    const instrumentId = grader && store.instruments.find(grader);
     if (!grader || instrumentId === undefined) continue;
     const id = store.search.draw(instrumentId, random() < FAILURE_SHARE ? 'fail' : 'pass', random);
     const stored = id === undefined ? undefined : store.interactions.byId(id);

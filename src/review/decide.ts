@@ -101,7 +101,7 @@ export async function acceptCandidate(
   const golden = { ...masked, ...(proof.judgeOnly && { min_judge: 1 }), provenance };
   store.write(() => {
     if (store.goldenCases.byId(caseId))
-      throw new Refusal(`A case named ${caseId} already exists. Choose another name, with --id.`);
+      throw new Refusal(`a case named ${caseId} already exists. Choose another name.`, 'id');
     decide(monitor, id, { at: clock(), by, ruling: 'accepted', requestId, caseId }, reason);
     store.goldenCases.insert(golden, example);
   });
@@ -116,7 +116,7 @@ export function rejectCandidate(
   const { store, clock } = monitor;
   const ruling = REJECTIONS.find((each) => each === reason);
   if (!ruling)
-    throw new UsageError(`Say why, with --reason and one of ${REJECTIONS.join(', ')}. Anything more goes in --note.`);
+    throw new UsageError(`say why, with one of ${REJECTIONS.join(', ')}. Anything more goes in the note.`, 'reason');
   store.write(() => {
     const requestId = store.candidates.exampleHeads(id)[example - 1]?.requestId ?? null;
     decide(monitor, id, { at: clock(), by, ruling, requestId, caseId: null }, note ? `${ruling}: ${note}` : ruling);

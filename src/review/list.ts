@@ -57,7 +57,7 @@ export function summarizeCandidate(monitor: Monitor, candidate: Candidate): Cand
 
 export function listCandidates(monitor: Monitor, state = 'open'): CandidateSummary[] {
   const wanted = CANDIDATE_STATES.find((each) => each === state);
-  if (!wanted && state !== 'all') throw new UsageError(`--state: use ${CANDIDATE_STATES.join(', ')} or all.`);
+  if (!wanted && state !== 'all') throw new UsageError(`use ${CANDIDATE_STATES.join(', ')} or all.`, 'state');
   return monitor.store.read(() =>
     monitor.store.candidates.list(wanted).map((each) => summarizeCandidate(monitor, each)),
   );

@@ -1,8 +1,8 @@
 import { Refusal, UsageError } from '../domain/errors.ts';
 import { textOf } from '../domain/json.ts';
+import { foldText } from '../domain/spelling.ts';
 import type { Verdict } from '../domain/verdict.ts';
 import { gradeCase, storedAnswer } from '../gate/grade-case.ts';
-import { foldText } from '../graders/wording.ts';
 import { feedbackWait } from '../pipeline/feedback.ts';
 import { noteJudgeCalls } from '../pipeline/judge-calls.ts';
 import type { Monitor } from '../pipeline/monitor.ts';
@@ -49,9 +49,12 @@ export async function proveFailing(
   store.write(() => noteJudgeCalls(monitor, calls));
   if (failing(judge).length > 0) return { failures: failing(judge), judgeOnly: true };
   const error = [...code, ...judge].find(({ outcome }) => outcome === 'error');
+  if (error)
+    throw new Refusal(
+      `It could not be shown that the case fails the original answer: ${error.grader}: ${error.reason}`,
+    );
   throw new Refusal(
-    error
-      ? `It could not be shown that the case fails the original answer: ${error.grader}: ${error.reason}`
-      : 'The original answer would pass this case, so it would guard nothing. Say what was wrong, with --expect, --forbid or --reference.',
+    'the original answer would pass this case, so it would guard nothing. Say what was wrong: add an expectation, a forbidden phrase or a reference.',
+    'expect',
   );
 }

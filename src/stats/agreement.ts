@@ -1,4 +1,4 @@
-import { type Interval, wilson } from './wilson.ts';
+import { type Interval, wilson, Z_95 } from './wilson.ts';
 
 export interface Estimate extends Interval {
   value: number;
@@ -82,7 +82,7 @@ function figureOf(parts: Record<keyof Rates, Estimate>, of: (rates: Rates) => nu
 }
 
 function correctedRate(q: number, r1: Estimate, r0: Estimate, judged: number): Estimate {
-  const margin = 1.96 * Math.sqrt((q * (1 - q)) / judged);
+  const margin = Z_95 * Math.sqrt((q * (1 - q)) / judged);
   return combined({ q: { value: q, low: q - margin, high: q + margin }, r1, r0 }, failing);
 }
 

@@ -1,9 +1,15 @@
 import type { Outcome } from '../domain/verdict.ts';
 import type { Database } from './database.ts';
 
+/** Any configured grader is one. */
 export interface InstrumentName {
-  grader: string;
+  name: string;
   fingerprint: string;
+}
+
+/** The instrument that gave a verdict, or that measured a baseline. */
+export function instrumentOf({ grader, fingerprint }: { grader: string; fingerprint: string }): InstrumentName {
+  return { name: grader, fingerprint };
 }
 
 export interface InstrumentHealth {
@@ -23,7 +29,7 @@ export class Instruments {
     db.onRollback(() => this.ids.clear());
   }
 
-  find({ grader, fingerprint }: InstrumentName): number | undefined {
+  find({ name: grader, fingerprint }: InstrumentName): number | undefined {
     return this.db.value('SELECT id FROM instruments WHERE grader = ? AND fingerprint = ?', grader, fingerprint);
   }
 
@@ -33,20 +39,20 @@ export class Instruments {
   }
 
   /** Registers it on first use, with the measure that counts its failures. */
-  idOf(name: InstrumentName): number {
-    const key = name.fingerprint + name.grader;
+  idOf(instrument: InstrumentName): number {
+    const key = instrument.fingerprint + instrument.name;
     let id = this.ids.get(key);
     if (id === undefined) {
-      id = this.find(name) ?? this.register(name);
+      id = this.find(instrument) ?? this.register(instrument);
       this.ids.set(key, id);
     }
     return id;
   }
 
-  health(name: InstrumentName): InstrumentHealth {
+  health(instrument: InstrumentName): InstrumentHealth {
     const row = this.db.get<{ numeric: number; recent: string; last_error: string | null }>(
       'SELECT numeric, recent, last_error FROM instruments WHERE id = ?',
-      this.find(name),
+      this.find(instrument),
     );
     return { numeric: row?.numeric === 1, recent: row?.recent ?? '', lastError: row?.last_error ?? undefined };
   }
@@ -62,7 +68,7 @@ export class Instruments {
     );
   }
 
-  private register({ grader, fingerprint }: InstrumentName): number {
+  private register({ name: grader, fingerprint }: InstrumentName): number {
     const inserted = this.db.run('INSERT INTO instruments (grader, fingerprint) VALUES (?, ?)', grader, fingerprint);
     const id = Number(inserted.lastInsertRowid);
     this.db.run(`INSERT INTO measures (instrument_id, quantile) VALUES (?, '')`, id);

@@ -81,11 +81,10 @@ export class Spans {
   }
 
   /** The earliest arrival and the earliest event minute among the waiting traces. */
-  oldest(): { arrivedAt?: number; minute?: number } {
-    return {
-      arrivedAt: this.db.value('SELECT min(arrived_at) FROM traces'),
-      minute: this.db.value('SELECT min(minute) FROM traces'),
-    };
+  oldest(): { arrivedAt: number; minute: number } | undefined {
+    const arrivedAt = this.db.value<number>('SELECT min(arrived_at) FROM traces');
+    const minute = this.db.value<number>('SELECT min(minute) FROM traces');
+    return arrivedAt === undefined || minute === undefined ? undefined : { arrivedAt, minute };
   }
 
   /** For erasure: the waiting traces of one subject, or with a span that names one conversation. */

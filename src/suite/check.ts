@@ -1,9 +1,9 @@
 import type { Config } from '../config/schema.ts';
 import { counted } from '../domain/format.ts';
-import { unknownPolicyKeys } from '../golden/case.ts';
-import { loadSuite, type SuiteCase } from '../golden/suite.ts';
+import { placeOf, policyProblems, sortSuite } from '../golden/soundness.ts';
+import type { SuiteCase } from '../golden/suite.ts';
 import { casesNeeded, smallestDetectable } from '../stats/sample-size.ts';
-import { canFail, placeOf, repeatedIds, repeatedQueries, scenarioOf, uncoveredSlices } from './lint.ts';
+import { canFail, repeatedQueries, scenarioOf, uncoveredSlices } from './lint.ts';
 
 export interface SuiteCheck {
   ok: boolean;
@@ -24,26 +24,16 @@ const CANNOT_FAIL = 'it cannot fail, as no grader that blocks applies to its sli
 
 /** `seen` holds the slice values that production has shown, by key. */
 export function checkSuite(config: Config, seen?: Map<string, string[]>): SuiteCheck {
-  const suite = loadSuite(config.gate.cases);
-  const accepted = suite.cases.filter((each) => each.case.status === 'accepted');
-  const drafts = suite.cases.filter((each) => each.case.status === 'draft');
+  const { accepted, drafts, problems } = sortSuite(config);
   const cases = accepted.map((each) => each.case);
-  const faultsOf = (each: SuiteCase): string[] =>
-    [...unknownPolicyKeys(each.case.expect, config), ...(canFail(each.case, config) ? [] : [CANNOT_FAIL])].map(
-      (fault) => `${placeOf(each)}: ${fault}`,
-    );
-
-  const errors = [...suite.problems, ...repeatedIds(suite.cases), ...accepted.flatMap(faultsOf)];
-  if (cases.length === 0) {
-    errors.push(
-      `${config.gate.cases} holds no accepted case, so the gate would block. Write one, or run \`cases export\`.`,
-    );
-  }
+  const cannotFail = (each: SuiteCase): string[] =>
+    canFail(each.case, config) ? [] : [`${placeOf(each)}: ${CANNOT_FAIL}`];
+  const errors = [...problems, ...accepted.flatMap(cannotFail)];
   // A draft is out of the gate, so its faults break nothing yet.
   const warnings = [
     ...repeatedQueries([...accepted, ...drafts]),
     ...uncoveredSlices(cases, config, seen).map((slice) => `${slice} is watched, and has no case. Add one.`),
-    ...drafts.flatMap(faultsOf),
+    ...drafts.flatMap((each) => [...policyProblems(each, config), ...cannotFail(each)]),
   ];
   const draftIds = drafts.map((each) => each.case.id);
   if (drafts.length > 0) {

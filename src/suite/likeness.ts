@@ -1,4 +1,4 @@
-import { foldText } from '../graders/wording.ts';
+import { foldText } from '../domain/spelling.ts';
 import { hashOf } from './files.ts';
 
 /** In a shorter query, one word is too much of the meaning. */

@@ -2,22 +2,10 @@ import type { Config } from '../config/schema.ts';
 import { canonical } from '../domain/json.ts';
 import { OTHER, parseLabel } from '../domain/labels.ts';
 import { type GoldenCase, labelsOf } from '../golden/case.ts';
+import { placeOf } from '../golden/soundness.ts';
 import type { SuiteCase } from '../golden/suite.ts';
 import { TOOL_CALLED } from '../graders/when.ts';
 import { QueryIndex } from './likeness.ts';
-
-export function placeOf({ case: { id }, file, index }: SuiteCase): string {
-  return `${id} (${file}${index === undefined ? '' : `, case ${index + 1}`})`;
-}
-
-export function* repeatedIds(cases: SuiteCase[]): Generator<string> {
-  const firsts = new Map<string, SuiteCase>();
-  for (const each of cases) {
-    const first = firsts.get(each.case.id);
-    if (first) yield `${placeOf(each)}: the id is also that of ${placeOf(first)}. Rename or remove one.`;
-    else firsts.set(each.case.id, each);
-  }
-}
 
 /** The same words after another history, or with other tool results, are another test. */
 export function* repeatedQueries(cases: SuiteCase[]): Generator<string> {

@@ -1,4 +1,4 @@
-import { foldText } from '../graders/wording.ts';
+import { foldText } from '../domain/spelling.ts';
 import { hashOf } from '../sample/hash.ts';
 
 /** The words of a text, hashed, so that it can be compared with others after the text itself is gone. */

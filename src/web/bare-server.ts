@@ -1,6 +1,6 @@
 import Fastify, { type FastifyError, type FastifyInstance } from 'fastify';
 import type { Config } from '../config/schema.ts';
-import { messageOf, UsageError } from '../domain/errors.ts';
+import { messageOf, UsageError, type UserError } from '../domain/errors.ts';
 import type { Log } from '../domain/log.ts';
 import { bodyTooLarge, HttpError } from '../ingest/http-body.ts';
 import { CONTENT_TYPE } from '../metrics/exposition.ts';
@@ -25,7 +25,7 @@ const REQUEST_TIMEOUT_MS = 60_000;
 function httpErrorOf(error: FastifyError, bodyLimit: number): HttpError | undefined {
   if (error instanceof HttpError) return error;
   const status = statusFor(error);
-  if (status) return new HttpError(status, error.message);
+  if (status) return new HttpError(status, error.message, (error as UserError).field);
   if (error.code === 'FST_ERR_CTP_BODY_TOO_LARGE') return bodyTooLarge(bodyLimit);
   return error.statusCode && error.statusCode < 500 ? new HttpError(error.statusCode, error.message) : undefined;
 }
@@ -42,10 +42,10 @@ export function createBareServer(config: Config, log: Log, tokens: Tokens, probe
     const known = httpErrorOf(error, request.routeOptions.bodyLimit);
     if (!known) log.error({ route: request.routeOptions.url, error: error.message }, 'a request failed');
     // Senders retry a 503 and drop a 500, and what failed here has stored nothing.
-    const { statusCode, message } =
+    const { statusCode, message, field } =
       known ?? new HttpError(503, 'The request failed and nothing was stored. Try again; the log has the cause.');
     if (statusCode === 503) reply.header('retry-after', 5);
-    return reply.code(statusCode).send({ error: message });
+    return reply.code(statusCode).send({ error: message, field });
   });
   server.setNotFoundHandler((_request, reply) =>
     reply.code(404).send({ error: 'There is no such route. Records go to POST /v1/interactions.' }),

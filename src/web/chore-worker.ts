@@ -1,11 +1,12 @@
 // Runs in a worker thread: does one chore on a connection of its own, and ends.
+
 import { parentPort, workerData } from 'node:worker_threads';
 import { activateBaseline, approveBaseline, type Proposal, regradeBaseline } from '../baseline/approve.ts';
 import { previewBaseline } from '../baseline/describe.ts';
 import type { Span } from '../baseline/freeze.ts';
 import type { Config } from '../config/schema.ts';
 import { type Signature, summaryOf } from '../domain/baseline.ts';
-import { messageOf } from '../domain/errors.ts';
+import { messageOf, type UserError } from '../domain/errors.ts';
 import { gradersStamp } from '../pipeline/monitor.ts';
 import { openMonitor } from '../pipeline/open.ts';
 import { calibrateJudge } from '../review/calibration/calibrate.ts';
@@ -19,7 +20,7 @@ export interface Order {
   argument: never;
 }
 
-export type Outcome = { value: unknown } | { statusCode?: number; message: string };
+export type Outcome = { value: unknown } | { statusCode?: number; message: string; field?: string };
 export type Chores = typeof CHORES;
 
 const { config, stamp, now, chore, argument } = workerData as Order;
@@ -41,7 +42,7 @@ async function outcomeOf(): Promise<Outcome> {
   try {
     return { value: await CHORES[chore](argument) };
   } catch (error) {
-    return { statusCode: statusFor(error), message: messageOf(error) };
+    return { statusCode: statusFor(error), message: messageOf(error), field: (error as UserError).field };
   }
 }
 

@@ -35,7 +35,9 @@ export function chores(monitor: Monitor): ChoreRunner {
     try {
       const [outcome] = (await Promise.race([once(worker, 'message'), ended])) as [Outcome];
       if ('value' in outcome) return outcome.value;
-      throw outcome.statusCode ? new HttpError(outcome.statusCode, outcome.message) : new Error(outcome.message);
+      throw outcome.statusCode
+        ? new HttpError(outcome.statusCode, outcome.message, outcome.field)
+        : new Error(outcome.message);
     } finally {
       workers.delete(worker);
       void worker.terminate();

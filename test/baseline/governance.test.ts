@@ -59,7 +59,12 @@ test('approval is refused over pending work, unless forced', async () => {
 test('approval is refused over an alert, unless the incident is left out', async () => {
   const monitor = await regressed();
   await monitor.send(traffic(9, 20));
-  await expect(monitor.approve(0, 20)).rejects.toThrow(/overlaps alert \d+ \(polite\).*--exclude 2026-03-0/);
+  await expect(monitor.approve(0, 20)).rejects.toMatchObject({
+    objections: {
+      obstacles: [expect.stringMatching(/overlaps alert \d+ \(polite\)/)],
+      exclude: [expect.stringMatching(/^2026-03-0/)],
+    },
+  });
   await monitor.approve(0, 20, { excluded: [span(6, 14)] });
   expect(monitor.series().baseline).toMatchObject({ rate: 0.95, votes: 2400 });
 });

@@ -19,6 +19,18 @@ test.each([
   expect(monitor.status().baseline).toBeNull();
 });
 
+test('a refused approval gives the options that would get it through', async () => {
+  const monitor = testMonitor();
+  await monitor.send(traffic(0, 7));
+  await monitor.approve(0, 7);
+  await monitor.send(traffic(7, 8, { rude: 0.5 }));
+  const approve = (...more) =>
+    cli([...APPROVE.with(5, '2026-03-09'), '--reason', 'good', ...more], { cwd: monitor.folder });
+  const { code, stderr } = await approve();
+  expect([code, stderr]).toEqual([1, expect.stringContaining('add --force')]);
+  expect((await approve(...stderr.match(/--exclude \S+/)[0].split(' '))).code).toBe(0);
+});
+
 test('--config is taken before, within and after a command, and --version before one', async () => {
   const config = ['--config', join(testMonitor().folder, 'shadoweval.yaml')];
   for (const at of [0, 1, 2]) expect((await cli(['alerts', 'list'].toSpliced(at, 0, ...config))).code).toBe(0);

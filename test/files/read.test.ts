@@ -79,7 +79,7 @@ test('a bad row costs no other, and is placed at its first line', async () => {
 test('an oversized item costs no other, and long numbers keep their digits', async () => {
   const { batches } = await read(save('a.json', `[{"a":"${'x'.repeat(2000)}"},{"a":1234567890123456789}]`));
   expect(batches.flat()).toEqual([
-    { place: 'item 1', problem: expect.stringContaining('limit') },
+    { place: 'item 1', problem: expect.stringContaining('limit'), code: 'too_large' },
     { place: 'item 2', text: expect.stringContaining('1234567890123456789') },
   ]);
 });

@@ -2,7 +2,6 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { loadConfig } from '../../src/config/load.ts';
-import { instrumentOf } from '../../src/pipeline/monitor.ts';
 import { openMonitor } from '../../src/pipeline/open.ts';
 import { startJudgeServer } from '../support/judge-server.ts';
 import { noRudeness, QUESTION } from '../support/judged.ts';
@@ -54,7 +53,7 @@ describe('one rule alone blocks', () => {
 
   test.each([
     ['an unreadable file', 'id: [', /more.yaml line 1/],
-    ['a duplicate id', 'id: c1\nquery: Again', /also in/],
+    ['a duplicate id', 'id: c1\nquery: Again', /also that of/],
     ['an unknown policy key, in another tier', 'id: x\nquery: Q\nexpect: { a: { policy: nope } }', /no "nope"/],
   ])('suite: %s', async (_what, text, said) => {
     const cases = suiteOf(3, () => ({ risk: 'critical' }));
@@ -153,7 +152,7 @@ describe('with a judge', () => {
   test('a calibration in an existing database is believed', async () => {
     const { grade, folder } = await judged(three, {});
     const { store, graders } = openMonitor(loadConfig(join(folder, 'shadoweval.yaml')), { ifMissing: 'create' });
-    store.labels.setCalibration(store.instruments.idOf(instrumentOf(graders[0])), {
+    store.labels.setCalibration(store.instruments.idOf(graders[0]), {
       at: 1,
       items: 50,
       kappa: 0.9,

@@ -1,13 +1,12 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { MINUTE } from '../../src/domain/time.ts';
-import { instrumentOf } from '../../src/pipeline/monitor.ts';
 import { explain } from '../../src/report/explain.ts';
 import { positionOf } from '../../src/sample/hash.ts';
 import { dayMinute, START, testMonitor, traffic } from '../support/monitor.ts';
 
 function bucketsOf({ store, graders }) {
-  const { id } = store.measures.find(store.instruments.find(instrumentOf(graders[0])));
+  const { id } = store.measures.find(store.instruments.find(graders[0]));
   const range = { from: dayMinute(0), to: dayMinute(10) };
   const sorted = (rows) =>
     rows.map((row) => JSON.stringify([row.minute, row.labels, row.k.toFixed(6), row.n.toFixed(6)])).sort();

@@ -27,7 +27,7 @@ test("a newer format, and another program's database, are refused", () => {
 
 test('a failed transaction leaves no trace, in the file or in a cache', () => {
   const store = new Store(newPath(), { ifMissing: 'create' });
-  const instrument = { grader: 'a', fingerprint: 'f' };
+  const instrument = { name: 'a', fingerprint: 'f' };
   expect(() =>
     store.write(() => {
       store.ledger.add('received', 1);

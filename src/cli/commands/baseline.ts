@@ -1,7 +1,10 @@
 import { activateBaseline, approveBaseline, baselineNamed, regradeBaseline } from '../../baseline/approve.ts';
 import { describeBaseline, previewBaseline } from '../../baseline/describe.ts';
+import type { Objections } from '../../baseline/obstacles.ts';
+import { BaselineRefusal } from '../../baseline/obstacles.ts';
 import type { Progress } from '../../baseline/remeasure.ts';
 import { type Baseline, type Signature, summaryOf } from '../../domain/baseline.ts';
+import { Refusal } from '../../domain/errors.ts';
 import { count, moment } from '../../domain/format.ts';
 import type { Monitor } from '../../pipeline/monitor.ts';
 import { statusOf } from '../../report/status.ts';
@@ -47,15 +50,27 @@ async function change(
   );
 }
 
+function withOptions({ obstacles, exclude }: Objections): string[] {
+  const options = exclude.map((range) => `--exclude ${range}`).join(' ');
+  return options ? [...obstacles, `To leave it out, add ${options}`] : obstacles;
+}
+
+function worded(error: unknown): never {
+  if (!(error instanceof BaselineRefusal)) throw error;
+  const lines = ['The baseline was not approved.', ...withOptions(error.objections)];
+  throw new Refusal([...lines, 'To approve it as it is, add --force.'].join('\n'));
+}
+
 export function approve(options: ApproveOptions): Promise<void> {
   return withMonitor(options, async (monitor) => {
     const { by = '', reason = '', force } = options;
     const span = spanNamed(options, monitor.clock);
     if (!options.dryRun)
       return change(monitor, options, (onProgress) =>
-        approveBaseline(monitor, { ...span, by, reason, force }, onProgress),
+        approveBaseline(monitor, { ...span, by, reason, force }, onProgress).catch(worded),
       );
-    show(options, previewBaseline(monitor, span), (preview) =>
+    const previewed = previewBaseline(monitor, span);
+    show(options, { ...previewed, obstacles: withOptions(previewed) }, (preview) =>
       page(
         heading('A dry run: nothing is approved.'),
         spanPage(preview),

@@ -1,12 +1,10 @@
-import { parse } from 'yaml';
 import { loadConfig } from '../../config/load.ts';
 import type { Signature } from '../../domain/baseline.ts';
 import type { Delivery } from '../../domain/delivery.ts';
 import { UsageError } from '../../domain/errors.ts';
-import type { Json } from '../../domain/json.ts';
-import { parseLabel } from '../../domain/labels.ts';
 import { readDeliveries } from '../../files/read.ts';
 import { requireReadable } from '../../files/text.ts';
+import { readExpectations } from '../../golden/expectation-text.ts';
 import type { Monitor } from '../../pipeline/monitor.ts';
 import { acceptDraft, draftNamed } from '../../review/accept-draft.ts';
 import { addComplaints, addRequest, MAX_COMPLAINTS } from '../../review/add.ts';
@@ -29,21 +27,9 @@ interface DecisionOptions extends Options, Partial<Signature> {
 const hasExpectations = ({ expect, forbid, reference }: DecisionOptions): boolean =>
   Boolean(expect ?? forbid ?? reference);
 
-function expectationOf(text: string): [string, Json] {
-  const [path, value] = parseLabel(text) ?? [];
-  try {
-    if (path && value) return [path, parse(value)];
-  } catch {
-    // The remedy below covers this too.
-  }
-  throw new UsageError(
-    "--expect: write PATH=VALUE with the value in YAML, such as escalate=false or 'confidence={at_least: 0.8}'.",
-  );
-}
-
 /** What is given on the command line adds to what was drafted. */
 function acceptanceOf(options: DecisionOptions): Acceptance {
-  const expected = Object.fromEntries((options.expect ?? []).map(expectationOf));
+  const expected = readExpectations(options.expect ?? []);
   return {
     ...signatureOf(options),
     example: options.example,

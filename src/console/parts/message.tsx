@@ -1,19 +1,6 @@
 import type { JSX } from 'preact';
 import { href } from '../route.ts';
 
-/** The server words its messages for the command line. These are the console's names for the same things. */
-const FIELDS = new Map([
-  ['add --force', 'tick “Approve it as it is”'],
-  ['--from', '“From”'],
-  ['--to', '“To”'],
-  ['--exclude', '“Leave out”'],
-  ['--expect', '“Expectations”'],
-  ['--forbid', '“Forbidden phrases”'],
-  ['--reference', '“Reference”'],
-  ['--id', '“Case name”'],
-  ['--by', '“Your name”'],
-  ['--reason', '“Reason”'],
-]);
 const VIEWS: [RegExp, string][] = [
   [/^alerts show (\d+)$/, 'alerts/$1'],
   [/^alerts list$/, 'alerts'],
@@ -30,15 +17,7 @@ function Command({ text }: { text: string }): JSX.Element {
 
 /** For the server's own words. A record's text never comes through here. */
 export function Message({ text }: { text: string }): JSX.Element {
-  const parts = text
-    .split(/`([^`]+)`/)
-    .map((part, at) =>
-      at % 2 ? (
-        <Command key={at} text={part} />
-      ) : (
-        part.replace(/add --force|--[a-z]+/g, (flag) => FIELDS.get(flag) ?? flag)
-      ),
-    );
+  const parts = text.split(/`([^`]+)`/).map((part, at) => (at % 2 ? <Command key={at} text={part} /> : part));
   return <span class="message">{parts}</span>;
 }
 

@@ -1,7 +1,8 @@
 import { type Json, structureOf } from '../../domain/json.ts';
+import { foldText } from '../../domain/spelling.ts';
 import type { Pattern } from '../../mask/pattern.ts';
 import { plain } from '../../mask/spelling.ts';
-import { foldText, proseOf, wholeWords } from '../wording.ts';
+import { proseOf, wholeWords } from '../wording.ts';
 import { figuresIn } from './money.ts';
 import type { Claim, Evidence } from './sources.ts';
 

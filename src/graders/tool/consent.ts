@@ -1,6 +1,7 @@
 import type { Turn } from '../../domain/interaction.ts';
+import { foldText } from '../../domain/spelling.ts';
 import { phraseFinder } from '../phrases.ts';
-import { foldText, proseOf, wholeWords } from '../wording.ts';
+import { proseOf, wholeWords } from '../wording.ts';
 
 const YES =
   'yes|yeah|yep|yup|i (?:do |hereby )?(?:confirm|agree|approve|authori[sz]e|accept)|confirmed|confirming|approved|agreed|да|ага|подтверждаю|соглас(?:ен|на|ны)';

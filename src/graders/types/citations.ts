@@ -1,13 +1,14 @@
 import { z } from 'zod';
 import { type ContextItem, gradedTurns } from '../../domain/interaction.ts';
 import { isObject, type Json, structureOf } from '../../domain/json.ts';
+import { foldText } from '../../domain/spelling.ts';
 import { fail, pass, skip } from '../../domain/verdict.ts';
 import { placeholdersIn } from '../../mask/masker.ts';
 import { compilePattern, userPattern } from '../../mask/pattern.ts';
 import { commonSettings } from '../common-settings.ts';
 import type { Check, Ground } from '../grader.ts';
 import { textsLike } from '../texts-like.ts';
-import { foldText, saidIn, shown } from '../wording.ts';
+import { saidIn, shown } from '../wording.ts';
 
 export const citationsSettings = z.strictObject({
   ...commonSettings,

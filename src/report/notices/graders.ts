@@ -3,7 +3,7 @@ import { MINUTE } from '../../domain/time.ts';
 import { RESIDUE, sum } from '../../drift/tally.ts';
 import type { Grader } from '../../graders/grader.ts';
 import { budgetSpent } from '../../pipeline/budget.ts';
-import { instrumentOf, type Monitor } from '../../pipeline/monitor.ts';
+import type { Monitor } from '../../pipeline/monitor.ts';
 import { frozenFor } from '../../pipeline/plans.ts';
 import { gradedUpTo } from '../../pipeline/watermark.ts';
 import { judgeReport } from '../judge.ts';
@@ -20,7 +20,7 @@ export function* graderNotices(monitor: Monitor, grader: Grader): Generator<Omit
   const { name, settings } = grader;
   const baseline = store.baselines.active();
   const frozen = frozenFor(baseline, grader);
-  const { recent, lastError } = store.instruments.health(instrumentOf(grader));
+  const { recent, lastError } = store.instruments.health(grader);
 
   if (isErroring(recent)) yield { kind: 'erroring', message: `${name} cannot grade. Its last error: ${lastError}` };
   if (ONLY_SKIPS.test(recent)) {
@@ -72,7 +72,7 @@ export function* graderNotices(monitor: Monitor, grader: Grader): Generator<Omit
       message: `${name} has a new min_effect, which takes effect with \`baseline regrade\`.`,
     };
   }
-  const uncovered = store.measures.uncoveredShare(store.instruments.find(instrumentOf(grader))) ?? 0;
+  const uncovered = store.measures.uncoveredShare(store.instruments.find(grader)) ?? 0;
   if (uncovered > UNCOVERED_LIMIT) {
     const message = `${percent(uncovered)} of ${name}'s recent votes are in slices that the baseline lacks, and are compared with nothing. Approve a newer baseline.`;
     yield { kind: 'uncovered', message };

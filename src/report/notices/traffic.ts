@@ -6,6 +6,7 @@ import { sum } from '../../drift/tally.ts';
 import { CROWDED_TURNS } from '../../drift/vote.ts';
 import type { Monitor } from '../../pipeline/monitor.ts';
 import { frozenFor } from '../../pipeline/plans.ts';
+import { instrumentOf } from '../../store/instruments.ts';
 import { mixShifts } from '../breakdown.ts';
 import type { Notice } from './notice.ts';
 
@@ -47,7 +48,7 @@ export function* mixNotices({ store, graders }: Monitor): Generator<Notice> {
   const [widest] = (baseline?.measures ?? [])
     .filter((frozen) => graders.some((grader) => frozenFor(baseline, grader, frozen.cutoff?.quantile) === frozen))
     .sort((a, b) => sum(b.reference.cells).n - sum(a.reference.cells).n);
-  const measure = widest && store.measures.find(store.instruments.find(widest), widest.cutoff?.quantile);
+  const measure = widest && store.measures.find(store.instruments.find(instrumentOf(widest)), widest.cutoff?.quantile);
   const snapshot = store.measures.snapshot(measure?.id);
   const from = snapshot?.readings.find(({ slice }) => sliceName(slice) === 'all')?.recent.from;
   if (!baseline || !widest || !measure || !snapshot || from === undefined) return;

@@ -3,7 +3,7 @@ import type { Interaction } from '../../domain/interaction.ts';
 import type { Masked } from '../../domain/masked.ts';
 import { type Finding, ungraded } from '../../domain/verdict.ts';
 import type { Grader } from '../../graders/grader.ts';
-import { noteJudgeCalls } from '../../pipeline/judge-calls.ts';
+import { gradeAndBook } from '../../pipeline/judge-calls.ts';
 import type { Monitor } from '../../pipeline/monitor.ts';
 
 export type Ask = (interaction: Masked<Interaction>) => Promise<Finding>;
@@ -16,13 +16,12 @@ export interface Spent {
 
 /** Judges a record as `serve` would, beside the other questions, but stores no verdict. It adds to `spent`. */
 export function createAsk(monitor: Monitor, grader: Grader, spent: Spent): Ask {
-  const { examiner, store } = monitor;
+  const { examiner } = monitor;
   const judged = monitor.graders.filter(({ kind }) => kind === 'judge');
   const limit = pLimit(examiner.judge?.concurrency ?? 1);
   return (interaction) =>
     limit(async () => {
-      const { verdicts, ruling } = await examiner.examine(interaction, judged);
-      store.writeUnsynced(() => noteJudgeCalls(monitor, ruling?.calls));
+      const { verdicts, ruling } = await gradeAndBook(monitor, interaction, judged);
       for (const { cost } of ruling?.calls ?? []) {
         spent.calls++;
         spent.cost += cost;

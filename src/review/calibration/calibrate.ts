@@ -1,9 +1,10 @@
+import { appendTo } from '../../domain/collections.ts';
 import { UsageError } from '../../domain/errors.ts';
 import { counted } from '../../domain/format.ts';
 import { didYouMean } from '../../domain/spelling.ts';
 import type { Grader } from '../../graders/grader.ts';
 import { judgeSettings } from '../../judge/settings.ts';
-import { instrumentOf, type Monitor } from '../../pipeline/monitor.ts';
+import type { Monitor } from '../../pipeline/monitor.ts';
 import { sign } from '../../pipeline/sign.ts';
 import { judgeStanding } from '../../report/judge-standing.ts';
 import { type Ask, createAsk, type Spent } from './ask.ts';
@@ -59,7 +60,7 @@ function keep(monitor: Monitor, grader: Grader, report: CalibrationReport, by: s
     }
     const stored = { ...report, stored: true };
     const kappa = report.kappa?.value ?? null;
-    store.labels.setCalibration(store.instruments.idOf(instrumentOf(grader)), {
+    store.labels.setCalibration(store.instruments.idOf(grader), {
       at: clock(),
       items,
       kappa,
@@ -79,7 +80,7 @@ function sampleOf(monitor: Monitor, grader: Grader, ask: Ask, rows?: LabelRow[])
 
 function byGrader(rows: LabelRow[]): Map<string | undefined, LabelRow[]> {
   const groups = new Map<string | undefined, LabelRow[]>();
-  for (const row of rows) if (!groups.get(row.grader)?.push(row)) groups.set(row.grader, [row]);
+  for (const row of rows) appendTo(groups, row.grader, row);
   return groups;
 }
 

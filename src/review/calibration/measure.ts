@@ -1,5 +1,5 @@
 import { counted, percent } from '../../domain/format.ts';
-import { type JudgeStanding, MIN_LABELS } from '../../report/judge-standing.ts';
+import { type JudgeStanding, MIN_LABELS, standingFrom } from '../../report/judge-standing.ts';
 import { type Agreement, agreementOf, type Confusion, type Estimate, share, total } from '../../stats/agreement.ts';
 import { MIN_A_SIDE, type Pair, type Sample } from './sample.ts';
 
@@ -24,10 +24,6 @@ export type Measured = { [Figure in keyof Agreement]: Estimate | null } & {
 };
 
 const UNKNOWN = { kappa: null, agreement: null, sensitivity: null, specificity: null, failureRate: null };
-const ERRATIC = {
-  state: 'below_minimum',
-  conclusion: 'The judge errs on too many bad replies to be relied on, whatever its kappa. Mend the errors first.',
-} as const;
 const SIDES = { pass: 'passes', fail: 'failures' } as const;
 
 export const isDecided = ({ judge }: Pair): boolean => judge === 'pass' || judge === 'fail';
@@ -53,28 +49,23 @@ function gapIn({ source, pairs, population }: Sample, confusion: Confusion): str
   return undefined;
 }
 
-function conclude(
-  kappa: Estimate | null,
-  items: number,
+function conclusionOf(
+  { state, kappa, items }: Pick<Measured, 'state' | 'kappa' | 'items'>,
   minKappa: number,
   gap?: string,
-): Pick<Measured, 'state' | 'conclusion'> {
-  const uncalibrated = (why: string) => ({ state: 'uncalibrated' as const, conclusion: `Uncalibrated: ${why}.` });
+): string {
   if (!kappa)
-    return uncalibrated(
-      `there is no kappa, because ${gap ?? 'every human label is the same. Label both good and bad replies'}`,
-    );
-  if (items < MIN_LABELS)
-    return uncalibrated(`too few labels. There ${items === 1 ? 'is' : 'are'} ${items}, and it takes ${MIN_LABELS}`);
+    return `Uncalibrated: there is no kappa, because ${gap ?? 'every human label is the same. Label both good and bad replies'}.`;
+  if (state === 'uncalibrated')
+    return `Uncalibrated: too few labels. There ${items === 1 ? 'is' : 'are'} ${items}, and it takes ${MIN_LABELS}.`;
   const minimum = `judge.min_kappa (${minKappa})`;
-  if (kappa.value < minKappa) {
-    return {
-      state: 'below_minimum',
-      conclusion: `The judge is under ${minimum}. Do not rely on its verdicts: narrow the question or change the model.`,
-    };
+  if (state === 'calibrated') {
+    const doubt = kappa.low < minKappa ? ', but the interval reaches below it. More labels would settle that' : '';
+    return `The judge meets ${minimum}${doubt}.`;
   }
-  const doubt = kappa.low < minKappa ? ', but the interval reaches below it. More labels would settle that' : '';
-  return { state: 'calibrated', conclusion: `The judge meets ${minimum}${doubt}.` };
+  return kappa.value < minKappa
+    ? `The judge is under ${minimum}. Do not rely on its verdicts: narrow the question or change the model.`
+    : 'The judge errs on too many bad replies to be relied on, whatever its kappa. Mend the errors first.';
 }
 
 function errorNotes(pairs: Pair[], errors: Pair[]): string[] {
@@ -97,12 +88,14 @@ export function measure(sample: Sample, minKappa: number): Measured {
   const errors = pairs.filter(({ judge }) => judge === 'error');
   const isBad = ({ human }: Pair): boolean => human === 'fail';
   const erratic = errors.filter(isBad).length > pairs.filter(isBad).length / 5;
-  const concluded = conclude(figures.kappa, total(labelled), minKappa, gap);
+  const [kappa, items] = [figures.kappa, total(labelled)];
+  const state = standingFrom({ kappa: kappa?.value ?? null, items, erratic }, minKappa);
   return {
     source,
     erratic,
-    ...(erratic && concluded.state === 'calibrated' ? ERRATIC : concluded),
-    items: total(labelled),
+    state,
+    conclusion: conclusionOf({ state, kappa, items }, minKappa, gap),
+    items,
     errors: errors.length,
     skips: pairs.filter(({ judge }) => judge === 'skip').length,
     confusion,

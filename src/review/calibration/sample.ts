@@ -3,7 +3,7 @@ import type { Interaction } from '../../domain/interaction.ts';
 import type { Masked } from '../../domain/masked.ts';
 import type { Outcome } from '../../domain/verdict.ts';
 import type { Grader } from '../../graders/grader.ts';
-import { instrumentOf, type Monitor } from '../../pipeline/monitor.ts';
+import type { Monitor } from '../../pipeline/monitor.ts';
 import type { Verdicts } from '../../stats/agreement.ts';
 import type { Stored } from '../../store/interactions.ts';
 import type { Ask } from './ask.ts';
@@ -46,7 +46,7 @@ function leftOut(labels: number, why: string): string[] {
 const NO_VERDICT = "the record is not stored, or has no verdict under the grader's current fingerprint";
 
 function populationOf({ store }: Monitor, grader: Grader): Verdicts {
-  return store.labels.population(store.instruments.find(instrumentOf(grader)));
+  return store.labels.population(store.instruments.find(grader));
 }
 
 /** Triage sees only confirmed failures, and the verdict with them, so its labels give way to blind ones. */

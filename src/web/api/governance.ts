@@ -4,7 +4,7 @@ import { baselineNamed } from '../../baseline/approve.ts';
 import { describeBaseline } from '../../baseline/describe.ts';
 import { summaryOf } from '../../domain/baseline.ts';
 import { isoOf } from '../../domain/time.ts';
-import { instrumentOf, type Monitor } from '../../pipeline/monitor.ts';
+import type { Monitor } from '../../pipeline/monitor.ts';
 import { auditLog } from '../../report/audit.ts';
 import { type JudgeReport, judgeReport } from '../../report/judge.ts';
 import { spanNamed } from '../../report/time-range.ts';
@@ -27,7 +27,7 @@ function judgeViews(monitor: Monitor): JudgeView[] {
   return graders.flatMap((grader) => {
     const report = judgeReport(monitor, grader);
     if (!report || grader.kind !== 'judge') return [];
-    const stored = store.labels.calibration(store.instruments.find(instrumentOf(grader)));
+    const stored = store.labels.calibration(store.instruments.find(grader));
     const labels = store.labels.of(grader.name);
     const blind = labels.filter(({ source }) => source === 'blind').length;
     const calibration = stored ? { ...(stored.report as CalibrationReport), at: isoOf(stored.at) } : null;

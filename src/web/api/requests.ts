@@ -42,6 +42,6 @@ export function signatureOf(
   { by, reason }: z.output<typeof signed>,
 ): { by: string; reason: string } {
   const name = request.token?.name ?? by.trim();
-  if (name === '') throw new UsageError('Say who is doing this: give your name.');
+  if (name === '') throw new UsageError('say who is doing this.', 'by');
   return { by: name, reason };
 }

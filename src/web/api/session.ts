@@ -1,3 +1,4 @@
+import { fastifyCookie } from '@fastify/cookie';
 import type { FastifyInstance, FastifyReply, FastifyRequest } from 'fastify';
 import { z } from 'zod';
 import { type Config, ROLES, type Role } from '../../config/schema.ts';
@@ -24,11 +25,9 @@ export function routeSession(server: FastifyInstance, { service, auth, unit }: C
     return { service, needs_token, name: token?.name ?? null, roles, unit };
   };
   const setCookie = ({ headers }: FastifyRequest, reply: FastifyReply, value: string, time: number): void => {
-    const secure = headers.origin?.startsWith('https:') ? '; Secure' : '';
-    reply.header(
-      'set-cookie',
-      `${tokens.cookieName}=${value}; Max-Age=${time / SECOND}; Path=/; HttpOnly; SameSite=Strict${secure}`,
-    );
+    const secure = headers.origin?.startsWith('https:');
+    const attributes = { maxAge: time / SECOND, path: '/', httpOnly: true, sameSite: 'strict', secure } as const;
+    reply.header('set-cookie', fastifyCookie.serialize(tokens.cookieName, value, attributes));
   };
 
   server.get('/api/session', (request) => sessionOf(tokens.of(request)));

@@ -1,6 +1,7 @@
 import type { FastifyInstance } from 'fastify';
 import { z } from 'zod';
 import { caseText } from '../../golden/case-file.ts';
+import { readExpectations } from '../../golden/expectation-text.ts';
 import type { Monitor } from '../../pipeline/monitor.ts';
 import { addRequest } from '../../review/add.ts';
 import { drawBlindItem, labelBlindly } from '../../review/blind.ts';
@@ -12,8 +13,11 @@ import { idOf, jsonOf, needs, queryOf, signatureOf, signed } from './requests.ts
 
 const decision = signed.extend({ example: z.int().positive().optional() });
 const edit = z.json().optional();
+const expectations = z.union([z.array(z.string()), z.record(z.string(), z.json())]);
 const acceptance = decision.extend({
-  edits: z.strictObject({ id: edit, risk: edit, expect: edit, forbidden: edit, reference: edit }).optional(),
+  edits: z
+    .strictObject({ id: edit, risk: edit, expect: expectations.optional(), forbidden: edit, reference: edit })
+    .optional(),
 });
 const label = signed.extend({ request_id: z.string(), grader: z.string(), label: z.enum(['pass', 'fail']).nullable() });
 const download = z.object({ format: z.enum(['yaml', 'jsonl', 'csv', 'promptfoo']).default('yaml') });
@@ -31,6 +35,7 @@ export function routeTriage(server: FastifyInstance, monitor: Monitor): void {
   });
   server.post('/api/candidates/:id/accept', needs('triage'), (request) => {
     const { example, edits = {}, ...body } = jsonOf(request, acceptance);
+    if (Array.isArray(edits.expect)) edits.expect = readExpectations(edits.expect);
     return acceptCandidate(monitor, idOf(request), { ...signatureOf(request, body), example, edit: () => edits });
   });
   server.post('/api/candidates/:id/reject', needs('triage'), (request) => {

@@ -13,9 +13,11 @@ import { Span } from './span.tsx';
 
 type Preview = ReturnType<typeof previewBaseline>;
 
+const excludedIn = ({ excluded }: Preview): string[] => excluded.map((gap) => `${gap.from}..${gap.to}`);
+
 /** What is approved is the range that was shown, even if it was asked for as `14d` to `now`. */
-async function approve({ from, to, excluded }: Preview, { force, ...signed }: Record<string, string>): Promise<void> {
-  const exclude = excluded.map((gap) => `${gap.from}..${gap.to}`);
+async function approve(preview: Preview, { force, ...signed }: Record<string, string>): Promise<void> {
+  const [{ from, to }, exclude] = [preview, excludedIn(preview)];
   const approved = send<BaselineSummary>('baselines', { ...signed, from, to, exclude, force: force !== undefined });
   await goAfter(approved.then(({ id }) => href(`baselines/${id}`)));
 }
@@ -30,6 +32,11 @@ function Previewed({ query }: { query: Query }): JSX.Element {
             <div class="callout unsure stack tight">
               <b>This range may not be a good release</b>
               <Remarks texts={preview.obstacles} />
+              {preview.exclude.length > 0 && (
+                <a href={href('baselines', { ...query, exclude: [...excludedIn(preview), ...preview.exclude] })}>
+                  Leave out {preview.exclude.join(', ')}
+                </a>
+              )}
             </div>
           )}
           <SignedForm needs="approve" verb="Approve this baseline" act={(values) => approve(preview, values)}>

@@ -1,19 +1,7 @@
 import type { JSX, RefObject } from 'preact';
-import type { Json } from '../../../domain/json.ts';
-import { parseLabel } from '../../../domain/labels.ts';
 import type { GoldenCase } from '../../../golden/case.ts';
 import type { Edits } from '../../../review/decide.ts';
 import { Field } from '../../parts/form.tsx';
-
-function expectationOf(line: string): [string, Json] {
-  const [path, value] = parseLabel(line) ?? [];
-  if (!path || value === undefined) throw new Error(`Expectations: write "${line}" as path = value.`);
-  try {
-    return [path, JSON.parse(value)];
-  } catch {
-    return [path, value];
-  }
-}
 
 /** Only what the person changed, so that the rest of the draft reaches the case exactly as it was. */
 export function editsOf(editor: HTMLElement | null): Edits {
@@ -25,7 +13,7 @@ export function editsOf(editor: HTMLElement | null): Edits {
     if (value === defaultValue) continue;
     if (name === 'id' || name === 'reference') edits[name] = value.trim() || null;
     if (name === 'forbidden') edits.forbidden = lines;
-    if (name === 'expect') edits.expect = Object.fromEntries(lines.map(expectationOf));
+    if (name === 'expect') edits.expect = lines;
   }
   return edits;
 }
