@@ -1,9 +1,9 @@
 // Drives the product's drift code as `freeze`, `planWatch` and `MeasureWatch` do, with arrays in place of the store.
 import { type Labels, TURN_BAND } from '../../dist/domain/labels.js';
 import type { Bucket } from '../../dist/domain/series.js';
+import { DriftDetector, type DriftEvent } from '../../dist/drift/detector.js';
 import { type MeasureSpec, planSeries } from '../../dist/drift/plan.js';
 import { freezeReference } from '../../dist/drift/reference.js';
-import { type DriftEvent, Watcher } from '../../dist/drift/watcher.js';
 import { DAY, type Random, type Vote, type World } from './traffic.ts';
 
 export interface Settings {
@@ -31,16 +31,18 @@ export function watch(world: World, votes: readonly Vote[], random: Random, sett
     const reference = freezeReference(buckets, { from: start - world.baselineDays * DAY, to: start });
     return adjust({ reference, sliceKeys: ['intent', TURN_BAND] });
   });
-  const watchers = planSeries(specs, { budget: 0.01, versionCap: 0 })
+  const detectors = planSeries(specs, { budget: 0.01, versionCap: 0 })
     .slice(0, world.watched)
-    .map((plan) => new Watcher({ plan, rateOf, start, cursor: start - 1, history: () => [], open: [], cleared: [] }));
+    .map(
+      (plan) => new DriftDetector({ plan, rateOf, start, cursor: start - 1, history: () => [], open: [], cleared: [] }),
+    );
 
   const events: DriftEvent[] = [];
-  for (const [grader, watcher] of watchers.entries()) {
+  for (const [grader, detector] of detectors.entries()) {
     for (let index = 0, vote = live[0]; vote; vote = live[++index]) {
-      watcher.add(bucketOf(vote, grader));
+      detector.add(bucketOf(vote, grader));
       if (live[index + 1]?.at === vote.at) continue;
-      for (const found of watcher.step(start + vote.at)) {
+      for (const found of detector.step(start + vote.at)) {
         const event = { ...found, minute: vote.at, ...(found.kind === 'fired' && { onset: found.onset - start }) };
         events.push(event);
         if (until?.(event)) return events;

@@ -1,4 +1,4 @@
-import type { DriftEvent } from '../../dist/drift/watcher.js';
+import type { DriftEvent } from '../../dist/drift/detector.js';
 import { type Settings, watch } from './engine.ts';
 import { dropWorld, SHORT } from './scenarios.ts';
 import { DAY, independentVotes, type Random, type World } from './traffic.ts';

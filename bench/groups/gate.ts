@@ -3,7 +3,7 @@ import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { stringify } from 'yaml';
-import { count } from '../../dist/domain/format.js';
+import { formatNumber } from '../../dist/domain/format.js';
 import { installPromptfoo, PROMPTFOO_VERSION } from '../../test/services/support/promptfoo.ts';
 import { cli } from '../../test/support/cli.ts';
 import { type Group, median, repeated, scaled, seconds } from '../support/group.ts';
@@ -44,7 +44,7 @@ function ours(size: number, layout: 'a file a case' | 'one file', rounds: number
       const run = async (): Promise<void> => {
         const options = ['--config', config, '--answers', answers, '--report', join(folder, 'report')];
         const { stdout, stderr } = await cli(['gate', ...options]);
-        const expected = `: ${count(size - failing(size).length)} of ${count(size)}`;
+        const expected = `: ${formatNumber(size - failing(size).length)} of ${formatNumber(size)}`;
         if (!stdout.includes(expected)) throw new Error(`The gate did not say "${expected}": ${stdout}${stderr}`);
       };
       return median(await repeated(rounds, () => seconds(run)));
@@ -107,7 +107,7 @@ export const gate: Group = {
       const row = async (layout: 'a file a case' | 'one file'): Promise<number> => {
         const took = await ours(size, layout, rounds);
         const beside = peer instanceof Error ? notRun(peer, atLeast(5)) : ratio(time(peer), peer / took, atLeast(5));
-        report({ Cases: count(size), Layout: layout, shadoweval: time(took), Peer: 'promptfoo', ...beside });
+        report({ Cases: formatNumber(size), Layout: layout, shadoweval: time(took), Peer: 'promptfoo', ...beside });
         return took;
       };
       await row('a file a case');
@@ -116,6 +116,6 @@ export const gate: Group = {
     await compare(240, 3);
     const large = await compare(LARGE, 1);
     const [startUp, small] = [await ours(1, 'one file', 3), await ours(LARGE / 10, 'one file', 3)];
-    report(tenfold(`cases: ${count(LARGE / 10)} and ${count(LARGE)}`, small - startUp, large - startUp));
+    report(tenfold(`cases: ${formatNumber(LARGE / 10)} and ${formatNumber(LARGE)}`, small - startUp, large - startUp));
   },
 };

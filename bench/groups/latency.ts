@@ -3,10 +3,10 @@ import { Agent, request } from 'node:http';
 import { text } from 'node:stream/consumers';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { loadConfig } from '../../dist/config/load.js';
-import { count, percent } from '../../dist/domain/format.js';
+import { formatNumber, percent } from '../../dist/domain/format.js';
 import { MINUTE } from '../../dist/domain/time.js';
-import type { Monitor } from '../../dist/pipeline/monitor.js';
-import { openMonitor } from '../../dist/pipeline/open.js';
+import type { Monitor } from '../../dist/monitor/monitor.js';
+import { openMonitor } from '../../dist/monitor/open.js';
 import { withChild } from '../support/child.ts';
 import { type Group, QUICK, type Row } from '../support/group.ts';
 import { History } from '../support/history.ts';
@@ -54,7 +54,7 @@ function rowOf(server: string, times: number[], target?: Target): Row {
     string,
     string,
   ];
-  return { Server: server, Posts: count(times.length), Median, p99, Slowest, ...standing(at(0.99), target) };
+  return { Server: server, Posts: formatNumber(times.length), Median, p99, Slowest, ...standing(at(0.99), target) };
 }
 
 /** The watch steps once a minute. Setting the clock of `serve` ahead by under a minute saves waiting for that. */

@@ -1,4 +1,4 @@
-import { count } from '../../dist/domain/format.js';
+import { formatNumber } from '../../dist/domain/format.js';
 import { PROMPTFOO_VERSION } from '../../test/services/support/promptfoo.ts';
 import { type Group, type Row, scaled } from '../support/group.ts';
 import { VERSIONS } from '../support/install.ts';
@@ -35,7 +35,10 @@ export const replay: Group = {
       }
       const sent = lines.reduce((sum, line) => sum + Buffer.byteLength(line), 0) / lines.length;
       for (const { database, bytes } of paces) {
-        const sizes = { 'Bytes a record, as sent': count(Math.round(sent)), 'On disk': count(Math.round(bytes)) };
+        const sizes = {
+          'Bytes a record, as sent': formatNumber(Math.round(sent)),
+          'On disk': formatNumber(Math.round(bytes)),
+        };
         disk.push({ Records: workload.name, Database: database, ...sizes });
       }
       all.push(...paces);

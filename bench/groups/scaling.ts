@@ -1,4 +1,4 @@
-import { count } from '../../dist/domain/format.js';
+import { formatNumber } from '../../dist/domain/format.js';
 import { type Group, scaled } from '../support/group.ts';
 import { replayPace } from '../support/replay.ts';
 import { atMost, figure, tenfold } from '../support/target.ts';
@@ -15,7 +15,7 @@ export const scaling: Group = {
   async run(report) {
     const run = (lines: string[]) => replayPace({ limits: { slice_values: SLICES * 10 } }, lines);
     const [few, many] = [await run(SYNTHETIC.lines(RECORDS)), await run(SYNTHETIC.lines(RECORDS * 10))];
-    report(tenfold(`records: ${count(few.records)} and ${count(many.records)}`, few.took, many.took));
+    report(tenfold(`records: ${formatNumber(few.records)} and ${formatNumber(many.records)}`, few.took, many.took));
 
     const plain = await run(syntheticLines(SIZED_RECORDS));
     const large = await run(syntheticLines(SIZED_RECORDS, { size: 10 }));

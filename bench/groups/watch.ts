@@ -1,7 +1,7 @@
 import { loadConfig } from '../../dist/config/load.js';
-import type { Monitor } from '../../dist/pipeline/monitor.js';
-import { openMonitor } from '../../dist/pipeline/open.js';
-import { Watch } from '../../dist/pipeline/watch.js';
+import type { Monitor } from '../../dist/monitor/monitor.js';
+import { openMonitor } from '../../dist/monitor/open.js';
+import { WatchLoop } from '../../dist/pipeline/watch/watch.js';
 import { serve } from '../../test/support/cli.ts';
 import { type Group, median, type Row, scaled, seconds, summary } from '../support/group.ts';
 import { History } from '../support/history.ts';
@@ -55,7 +55,7 @@ async function starts({ store }: Monitor, config: string): Promise<Timings> {
 }
 
 async function steps(monitor: Monitor, history: History): Promise<Timings> {
-  const watch = new Watch(monitor);
+  const watch = new WatchLoop(monitor);
   const pass = async (): Promise<Timing> => {
     const [began, used] = [performance.now(), process.cpuUsage()];
     await watch.pass(() => history.minute);

@@ -1,9 +1,9 @@
 import Sqlite from 'better-sqlite3';
-import { putInForce } from '../../dist/baseline/activate.js';
+import { putInForce } from '../../dist/baseline/approve.js';
 import { freeze } from '../../dist/baseline/freeze.js';
 import { TURN_BAND, turnBand } from '../../dist/domain/labels.js';
 import { MINUTES_PER_DAY, minuteOf } from '../../dist/domain/time.js';
-import type { Monitor } from '../../dist/pipeline/monitor.js';
+import type { Monitor } from '../../dist/monitor/monitor.js';
 import { seededRandom } from '../../dist/stats/random.js';
 import { BucketChanges } from '../../dist/store/buckets.js';
 import type { Measure } from '../../dist/store/measures.js';
@@ -29,7 +29,7 @@ export class History {
     const { store, config, graders, clock } = monitor;
     const to = minuteOf(clock()) - WATCHED_DAYS * MINUTES_PER_DAY;
     const span = { from: to - BASELINE_DAYS * MINUTES_PER_DAY, to, excluded: [] };
-    const file = store.cells.filer(config.limits);
+    const file = store.cells.cellResolver(config.limits);
     this.cells = store.write(() =>
       Array.from({ length: sliceValues }, (_none, at) => file({ intent: `intent-${at}`, [TURN_BAND]: turnBand(1) }, 0)),
     );

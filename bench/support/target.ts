@@ -1,4 +1,4 @@
-import { count } from '../../dist/domain/format.js';
+import { formatNumber } from '../../dist/domain/format.js';
 import type { Row } from './group.ts';
 
 export interface Target {
@@ -29,7 +29,7 @@ export const under = (limit: number, unit: string): Target => ({
 const shown = (value: number, unit: string): string =>
   value.toLocaleString('en-US', { maximumSignificantDigits: 3 }) + unit;
 
-export const perSecond = (rate: number): string => `${count(Math.round(rate))}/s`;
+export const perSecond = (rate: number): string => `${formatNumber(Math.round(rate))}/s`;
 
 export function standing(value: number, target?: Target): Row {
   if (!target) return { Target: 'none', Result: '' };

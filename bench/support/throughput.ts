@@ -1,4 +1,4 @@
-import { count } from '../../dist/domain/format.js';
+import { formatNumber } from '../../dist/domain/format.js';
 import { median, type Row, seconds } from './group.ts';
 import { million } from './million.ts';
 import { memoryOf, type Server, withServer } from './product.ts';
@@ -55,7 +55,7 @@ export function beside(
   theirs: Pick<Pace, 'records' | 'rate'> | Error,
   target: Target,
 ): Row {
-  const pace = ({ rate, records }: typeof ours): string => `${perSecond(rate)} on ${count(records)}`;
+  const pace = ({ rate, records }: typeof ours): string => `${perSecond(rate)} on ${formatNumber(records)}`;
   const comparison =
     theirs instanceof Error ? notRun(theirs, target) : ratio(pace(theirs), ours.rate / theirs.rate, target);
   return { shadoweval: pace(ours), Beside: peer, ...comparison };

@@ -1,27 +1,43 @@
-import { type Baseline, includedRanges, type Signature } from '../domain/baseline.ts';
+import { type Attribution, type Baseline, includedRanges } from '../domain/baseline.ts';
 import { NotFound, Refusal, UsageError } from '../domain/errors.ts';
 import { isoOfMinute, minuteOf } from '../domain/time.ts';
 import type { Outcome } from '../domain/verdict.ts';
 import type { Grader } from '../graders/grader.ts';
-import type { Monitor } from '../pipeline/monitor.ts';
-import { settle } from '../pipeline/settle.ts';
-import { requireSignature } from '../pipeline/sign.ts';
-import { CLOCK_SKEW } from '../pipeline/store-screened.ts';
+import { audit, requireAttribution } from '../monitor/audit.ts';
+import type { Monitor } from '../monitor/monitor.ts';
+import { CLOCK_SKEW } from '../pipeline/admit/commit.ts';
+import { settle } from '../pipeline/stages.ts';
 import { judgeReport } from '../report/judge.ts';
-import { putInForce } from './activate.ts';
-import { freeze, type Span } from './freeze.ts';
+import { instrumentOf } from '../store/instruments.ts';
+import { type BaselineRange, freeze } from './freeze.ts';
 import { BaselineRefusal, obstaclesTo } from './obstacles.ts';
 import { backlogOf, type Progress, remeasure } from './remeasure.ts';
 
-export interface Proposal extends Span, Signature {
+/** Makes a baseline the standard, and has the watch begin again at its end. Call it within a transaction. */
+export function putInForce(monitor: Monitor, baseline: Baseline, act: string, attribution: Attribution): void {
+  const { store } = monitor;
+  const extent = store.interactions.extent();
+  store.baselines.setActive(baseline.id);
+  store.cells.reserve(baseline.measures.flatMap(({ reference }) => reference.cells.map(({ labels }) => labels)));
+  store.alerts.supersedeAll((extent?.to ?? 1) - 1);
+  store.measures.restart();
+
+  for (const { cutoff, ...instrument } of baseline.measures) {
+    if (cutoff) store.measures.addCutoff(store.instruments.idOf(instrumentOf(instrument)), cutoff, baseline.from);
+  }
+  store.ledger.raise('watch_epoch');
+  audit(monitor, act, `baseline ${baseline.id}`, attribution);
+}
+
+export interface Proposal extends BaselineRange, Attribution {
   force?: boolean;
 }
 
 /** Refuses a span with nothing in it, and ends one that reaches into the future now, or nothing would be watched. */
-export function usableSpan({ store, clock }: Monitor, span: Span): Span {
-  if (span.from >= span.to)
+export function usableRange({ store, clock }: Monitor, period: BaselineRange): BaselineRange {
+  if (period.from >= period.to)
     throw new UsageError('the range is empty. Give a time at least a minute before its end.', 'from');
-  if (span.excluded.some(({ from, to }) => to <= span.from || from >= span.to)) {
+  if (period.excluded.some(({ from, to }) => to <= period.from || from >= period.to)) {
     throw new UsageError(
       "a range lies wholly outside the baseline's, and would leave nothing out. Check its dates.",
       'exclude',
@@ -29,8 +45,8 @@ export function usableSpan({ store, clock }: Monitor, span: Span): Span {
   }
   const extent = store.interactions.extent();
   const isLive = (extent?.to ?? 0) <= minuteOf(clock() + CLOCK_SKEW) + 1;
-  const to = isLive ? Math.min(span.to, minuteOf(clock()) + 1) : span.to;
-  const usable = { from: span.from, to, excluded: span.excluded };
+  const to = isLive ? Math.min(period.to, minuteOf(clock()) + 1) : period.to;
+  const usable = { from: period.from, to, excluded: period.excluded };
   if (includedRanges(usable).every((range) => store.interactions.census(range).length === 0)) {
     const stored = extent && `Stored records run from ${isoOfMinute(extent.from)} to ${isoOfMinute(extent.to)}.`;
     throw new Refusal(
@@ -59,8 +75,8 @@ async function establish(
     moved.includes(grader) ? ['pass', 'fail', 'error'] : act === 'regrade' ? ['error'] : [];
   const catchingUp = graders.filter((grader) => grader.kind === 'code' || moved.includes(grader));
   const backlog = new Map([
-    ...backlogOf(monitor, graders, includedRanges(proposal), redo),
-    ...backlogOf(monitor, catchingUp, [since], redo),
+    ...backlogOf(monitor.store, graders, includedRanges(proposal), redo),
+    ...backlogOf(monitor.store, catchingUp, [since], redo),
   ]);
   await remeasure(monitor, backlog, onProgress);
 
@@ -81,28 +97,28 @@ async function establish(
 }
 
 export async function approveBaseline(monitor: Monitor, proposal: Proposal, onProgress?: Progress): Promise<Baseline> {
-  requireSignature(proposal);
-  const span = usableSpan(monitor, proposal);
-  const objections = obstaclesTo(monitor, span);
+  requireAttribution(proposal);
+  const period = usableRange(monitor, proposal);
+  const objections = obstaclesTo(monitor.store, period);
   if (objections.obstacles.length > 0 && !proposal.force) throw new BaselineRefusal(objections);
-  return establish(monitor, 'approve', { ...proposal, ...span }, onProgress);
+  return establish(monitor, 'approve', { ...proposal, ...period }, onProgress);
 }
 
 /** Stores the active baseline's own records, as today's graders see them, as a new baseline. The old one is kept. */
 export async function regradeBaseline(
   monitor: Monitor,
-  signature: Signature,
+  attribution: Attribution,
   onProgress?: Progress,
 ): Promise<Baseline> {
-  requireSignature(signature);
+  requireAttribution(attribution);
   const { from, to, excluded } = baselineNamed(monitor);
-  return establish(monitor, 'regrade', { from, to, excluded, ...signature }, onProgress);
+  return establish(monitor, 'regrade', { from, to, excluded, ...attribution }, onProgress);
 }
 
-export async function activateBaseline(monitor: Monitor, id: string, signature: Signature): Promise<Baseline> {
-  requireSignature(signature);
+export async function activateBaseline(monitor: Monitor, id: string, attribution: Attribution): Promise<Baseline> {
+  requireAttribution(attribution);
   const baseline = baselineNamed(monitor, id);
-  monitor.store.write(() => putInForce(monitor, baseline, 'baseline activate', signature));
+  monitor.store.write(() => putInForce(monitor, baseline, 'baseline activate', attribution));
   await settle(monitor);
   return { ...baseline, active: true };
 }

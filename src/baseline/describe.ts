@@ -1,3 +1,4 @@
+import { type JudgeStanding, judgeStanding } from '../calibration/standing.ts';
 import { conversationsVote } from '../config/schema.ts';
 import {
   type Baseline,
@@ -11,13 +12,12 @@ import { MIN_VOTES, type Quantile } from '../domain/series.ts';
 import { isoOfMinute } from '../domain/time.ts';
 import { type PassRate, passRateOf } from '../drift/pass-rate.ts';
 import { smallestDrop } from '../drift/smallest-drop.ts';
-import { settledBefore } from '../pipeline/feedback.ts';
-import type { Monitor } from '../pipeline/monitor.ts';
-import { cellRates, frozenFor, planWatch } from '../pipeline/plans.ts';
-import { type JudgeStanding, judgeStanding } from '../report/judge-standing.ts';
+import { settledBefore } from '../monitor/feedback-wait.ts';
+import type { Monitor } from '../monitor/monitor.ts';
+import { cellRates, frozenFor, planWatch } from '../pipeline/watch/plans.ts';
 import { UNLINKED_ADVICE } from '../report/notices/traffic.ts';
-import { usableSpan } from './approve.ts';
-import { freeze, type Span } from './freeze.ts';
+import { usableRange } from './approve.ts';
+import { type BaselineRange, freeze } from './freeze.ts';
 import type { Objections } from './obstacles.ts';
 import { obstaclesTo } from './obstacles.ts';
 import { backlogOf } from './remeasure.ts';
@@ -37,7 +37,7 @@ export interface SeriesSensitivity {
   hours_at_cliff: number | null;
 }
 
-export interface SpanReport {
+export interface RangeReport {
   from: string;
   to: string;
   excluded: { from: string; to: string }[];
@@ -72,11 +72,16 @@ function sensitivities(monitor: Monitor, measurement: Measurement): SeriesSensit
   );
 }
 
-function adviceOn(monitor: Monitor, span: Span, measurement: Measurement, series: SeriesSensitivity[]): string[] {
+function adviceOn(
+  monitor: Monitor,
+  period: BaselineRange,
+  measurement: Measurement,
+  series: SeriesSensitivity[],
+): string[] {
   const { config, store, graders } = monitor;
   const advice: string[] = [];
   const days = Math.max(...measurement.measures.map(({ reference }) => reference.days));
-  const minutes = includedRanges(span).reduce((sum, { from, to }) => sum + to - from, 0);
+  const minutes = includedRanges(period).reduce((sum, { from, to }) => sum + to - from, 0);
   if (minutes < 24 * 60) {
     advice.push(
       'The baseline covers under 24 hours and has not seen a whole daily cycle, so it may page falsely. Approve a week or more.',
@@ -85,7 +90,7 @@ function adviceOn(monitor: Monitor, span: Span, measurement: Measurement, series
     advice.push('The baseline covers under 7 days, so it catches cliffs only. A longer one reveals smaller drops.');
   }
 
-  const unlinked = includedRanges(span).reduce((sum, range) => sum + store.interactions.unlinked(range), 0);
+  const unlinked = includedRanges(period).reduce((sum, range) => sum + store.interactions.unlinked(range), 0);
   if (conversationsVote(config) && unlinked > 0) {
     advice.push(`${unlinked} of ${measurement.records} records have no conversation_id. ${UNLINKED_ADVICE}`);
   }
@@ -99,7 +104,7 @@ function adviceOn(monitor: Monitor, span: Span, measurement: Measurement, series
       );
     }
   }
-  for (const grader of graders.filter((each) => settledBefore(monitor, each) < span.to)) {
+  for (const grader of graders.filter((each) => settledBefore(monitor, each) < period.to)) {
     advice.push(`${grader.name} leaves out the newest records, which may still get feedback.`);
   }
   const thin = series.filter(({ baseline }) => (baseline?.votes ?? 0) < MIN_VOTES).length;
@@ -118,32 +123,32 @@ function adviceOn(monitor: Monitor, span: Span, measurement: Measurement, series
   return advice;
 }
 
-function reportOn(monitor: Monitor, span: Span, measurement: Measurement): SpanReport {
+function reportOn(monitor: Monitor, period: BaselineRange, measurement: Measurement): RangeReport {
   const series = sensitivities(monitor, measurement);
   return {
-    from: isoOfMinute(span.from),
-    to: isoOfMinute(span.to),
-    excluded: span.excluded.map(({ from, to }) => ({ from: isoOfMinute(from), to: isoOfMinute(to) })),
+    from: isoOfMinute(period.from),
+    to: isoOfMinute(period.to),
+    excluded: period.excluded.map(({ from, to }) => ({ from: isoOfMinute(from), to: isoOfMinute(to) })),
     records: measurement.records,
     versions: measurement.versions,
     series,
-    advice: adviceOn(monitor, span, measurement, series),
+    advice: adviceOn(monitor, period, measurement, series),
   };
 }
 
-export function describeBaseline(monitor: Monitor, baseline: Baseline): SpanReport & BaselineSummary {
+export function describeBaseline(monitor: Monitor, baseline: Baseline): RangeReport & BaselineSummary {
   return { ...summaryOf(baseline), ...reportOn(monitor, baseline, baseline) };
 }
 
 /** What an approval would freeze. It stores nothing, and calls no judge. */
-export function previewBaseline(monitor: Monitor, proposed: Span): SpanReport & Objections {
-  const span = usableSpan(monitor, proposed);
-  const report = reportOn(monitor, span, freeze(monitor, span));
-  const unmeasured = backlogOf(monitor, monitor.graders, includedRanges(span)).size;
+export function previewBaseline(monitor: Monitor, proposed: BaselineRange): RangeReport & Objections {
+  const period = usableRange(monitor, proposed);
+  const report = reportOn(monitor, period, freeze(monitor, period));
+  const unmeasured = backlogOf(monitor.store, monitor.graders, includedRanges(period)).size;
   if (unmeasured > 0) {
     report.advice.unshift(
       `${unmeasured} records were graded under other settings. Approval first grades them again, which this preview does not.`,
     );
   }
-  return { ...report, ...obstaclesTo(monitor, span) };
+  return { ...report, ...obstaclesTo(monitor.store, period) };
 }

@@ -6,18 +6,18 @@ import {
   type Measurement,
   ownedShare,
 } from '../domain/baseline.ts';
+import { positionOf } from '../domain/hash.ts';
 import { isVersionKey } from '../domain/labels.ts';
 import type { Bucket } from '../domain/series.ts';
 import { cutoffsOf } from '../drift/cutoffs.ts';
 import { freezeReference } from '../drift/reference.ts';
 import type { Grader } from '../graders/grader.ts';
-import { settledBefore } from '../pipeline/feedback.ts';
-import type { Monitor } from '../pipeline/monitor.ts';
-import { sliceKeysOf } from '../pipeline/plans.ts';
-import { positionOf } from '../sample/hash.ts';
+import { settledBefore } from '../monitor/feedback-wait.ts';
+import type { Monitor } from '../monitor/monitor.ts';
+import { sliceKeysOf } from '../pipeline/watch/plans.ts';
 
 /** The minutes that a baseline is made of. */
-export type Span = Pick<Approval, 'from' | 'to' | 'excluded'>;
+export type BaselineRange = Pick<Approval, 'from' | 'to' | 'excluded'>;
 
 const ANCHOR_SEED = 2n;
 
@@ -33,18 +33,18 @@ function anchorsAmong(
     .map(({ id, outcome }) => ({ id, failed: outcome === 'fail' }));
 }
 
-function freezeGrader(monitor: Monitor, grader: Grader, proposed: Span, records: number): FrozenMeasure[] {
+function freezeGrader(monitor: Monitor, grader: Grader, proposed: BaselineRange, records: number): FrozenMeasure[] {
   const { store, config } = monitor;
   const { settings } = grader;
   // Records that may yet be corrected would make the baseline look better than it was.
-  const span = { ...proposed, to: Math.min(proposed.to, settledBefore(monitor, grader)) };
-  const ranges = includedRanges(span);
-  const excluded = ranges.reduce((minutes, { from, to }) => minutes - (to - from), span.to - span.from);
+  const period = { ...proposed, to: Math.min(proposed.to, settledBefore(monitor, grader)) };
+  const ranges = includedRanges(period);
+  const excluded = ranges.reduce((minutes, { from, to }) => minutes - (to - from), period.to - period.from);
   const frozen = (buckets: Bucket[]): FrozenMeasure => ({
     grader: grader.name,
     fingerprint: grader.fingerprint,
     minEffect: settings.min_effect,
-    reference: freezeReference(buckets, { ...span, excluded }),
+    reference: freezeReference(buckets, { ...period, excluded }),
   });
 
   const failures = store.measures.find(store.instruments.find(grader));
@@ -55,7 +55,7 @@ function freezeGrader(monitor: Monitor, grader: Grader, proposed: Span, records:
       ranges.flatMap((range) => store.verdicts.keptVotes(failures.instrumentId, range, ownedShare(records))),
       config.judge.anchors.count,
     );
-    failing.models = store.judgeLog.modelsThatJudged(config.judge.model, span);
+    failing.models = store.judgeLog.modelsThatJudged(config.judge.model, period);
   }
   const measures = [failing];
   if (settings.type !== 'metric' || !store.instruments.health(grader).numeric) return measures;
@@ -74,10 +74,10 @@ function freezeGrader(monitor: Monitor, grader: Grader, proposed: Span, records:
 }
 
 /** What today's instruments found in a span. It changes nothing. */
-export function freeze(monitor: Monitor, span: Span): Measurement {
+export function freeze(monitor: Monitor, period: BaselineRange): Measurement {
   const { store, config, graders } = monitor;
   return store.read(() => {
-    const census = includedRanges(span).flatMap((range) => store.interactions.census(range));
+    const census = includedRanges(period).flatMap((range) => store.interactions.census(range));
     const total = census.reduce((sum, { records }) => sum + records, 0);
     const versions = new Map<string, Map<string, number>>();
     for (const { cellId, records } of census) {
@@ -92,7 +92,7 @@ export function freeze(monitor: Monitor, span: Span): Measurement {
       budget: config.drift.false_page_budget,
       versionCap: config.versions.length * config.limits.version_values,
       versions: Object.fromEntries([...versions].map(([key, mix]) => [key, Object.fromEntries(mix)])),
-      measures: graders.flatMap((grader) => freezeGrader(monitor, grader, span, total)),
+      measures: graders.flatMap((grader) => freezeGrader(monitor, grader, period, total)),
     };
   });
 }

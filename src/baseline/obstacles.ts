@@ -1,8 +1,8 @@
 import { includedRanges } from '../domain/baseline.ts';
 import { Refusal } from '../domain/errors.ts';
 import { isoOfMinute } from '../domain/time.ts';
-import type { Monitor } from '../pipeline/monitor.ts';
-import type { Span } from './freeze.ts';
+import type { Store } from '../store/store.ts';
+import type { BaselineRange } from './freeze.ts';
 
 const NAMED = 8;
 
@@ -20,8 +20,8 @@ export class BaselineRefusal extends Refusal {
 }
 
 /** Why a span should not become the baseline, each with its remedy. A person may overrule these. */
-export function obstaclesTo({ store }: Monitor, span: Span): Objections {
-  const ranges = includedRanges(span);
+export function obstaclesTo(store: Store, period: BaselineRange): Objections {
+  const ranges = includedRanges(period);
   const obstacles: string[] = [];
 
   const pending = ranges
@@ -34,7 +34,10 @@ export function obstaclesTo({ store }: Monitor, span: Span): Objections {
   }
 
   const overlapping = store.alerts.pages(Number.MAX_SAFE_INTEGER).flatMap(({ id, grader, onset, closed }) => {
-    const incident = { from: Math.max(onset, span.from), to: Math.min(span.to, closed ? closed.minute + 1 : Infinity) };
+    const incident = {
+      from: Math.max(onset, period.from),
+      to: Math.min(period.to, closed ? closed.minute + 1 : Infinity),
+    };
     return ranges.some(({ from, to }) => incident.from < to && from < incident.to) ? [{ id, grader, ...incident }] : [];
   });
   if (overlapping.length > 0) {
@@ -47,6 +50,6 @@ export function obstaclesTo({ store }: Monitor, span: Span): Objections {
       `The range overlaps ${names} (${graders}), so a regression would become the standard. Choose another range, or leave that time out.`,
     );
   }
-  const incidents = includedRanges({ ...span, excluded: includedRanges({ ...span, excluded: overlapping }) });
+  const incidents = includedRanges({ ...period, excluded: includedRanges({ ...period, excluded: overlapping }) });
   return { obstacles, exclude: incidents.map(({ from, to }) => `${isoOfMinute(from)}..${isoOfMinute(to)}`) };
 }

@@ -1,13 +1,14 @@
 import pLimit from 'p-limit';
+import { createYield } from '../domain/async.ts';
 import type { Range } from '../domain/baseline.ts';
 import { appendTo } from '../domain/collections.ts';
+import { baseRates, graderRate } from '../domain/sample-rates.ts';
 import type { Outcome } from '../domain/verdict.ts';
 import type { Grader } from '../graders/grader.ts';
-import { BallotBox } from '../pipeline/ballot-box.ts';
-import { breathing } from '../pipeline/breath.ts';
-import { gradeAndBook } from '../pipeline/judge-calls.ts';
-import type { Monitor } from '../pipeline/monitor.ts';
-import { baseRates, graderRate } from '../sample/rates.ts';
+import { gradeAndBook } from '../monitor/judge-usage.ts';
+import type { Monitor } from '../monitor/monitor.ts';
+import { VerdictWriter } from '../pipeline/grade/verdict-writer.ts';
+import type { Store } from '../store/store.ts';
 
 /** The graders that have yet to measure each stored record, by its id. */
 export type Backlog = Map<number, Grader[]>;
@@ -17,7 +18,7 @@ const BATCH = 200;
 
 /** The kept records that were graded under other settings, or before a grader was added. */
 export function backlogOf(
-  { store }: Monitor,
+  store: Store,
   graders: Grader[],
   ranges: Range[],
   redo: (grader: Grader) => Outcome[] = () => [],
@@ -37,31 +38,31 @@ export function backlogOf(
  * critical alert, since nothing new has happened. It uses no job, as a running `serve` may hold an older config.
  */
 export async function remeasure(monitor: Monitor, backlog: Backlog, onProgress?: Progress): Promise<void> {
-  const { store, examiner, config } = monitor;
+  const { store, runner, config } = monitor;
   const baseRateOf = baseRates(config.sample);
-  const limit = pLimit(examiner.judge?.concurrency ?? 1);
-  const breathe = breathing();
+  const limit = pLimit(runner.judge?.concurrency ?? 1);
+  const yieldIfDue = createYield();
   const work = [...backlog];
 
   const measure = async ([id, graders]: [number, Grader[]]) => {
-    await breathe();
+    await yieldIfDue();
     const stored = store.interactions.byId(id);
     if (!stored?.interaction) return [];
-    const entry = { ...stored, baseRate: baseRateOf(stored.interaction.slices) };
-    const takers = graders.filter(({ settings }) => entry.position < graderRate(entry.baseRate, settings));
-    return [{ entry, ...(await gradeAndBook(monitor, stored.interaction, takers, { minute: entry.minute })) }];
+    const record = { ...stored, baseRate: baseRateOf(stored.interaction.slices) };
+    const takers = graders.filter(({ settings }) => record.position < graderRate(record.baseRate, settings));
+    return [{ record, ...(await gradeAndBook(monitor, stored.interaction, takers, { minute: record.minute })) }];
   };
 
   for (let done = 0; done < work.length; done += BATCH) {
     onProgress?.(done, work.length);
     const results = (await limit.map(work.slice(done, done + BATCH), measure)).flat();
     store.writeUnsynced(() => {
-      const box = new BallotBox(monitor);
-      for (const { entry, verdicts } of results) {
-        if (!store.interactions.has(entry.requestId)) continue;
-        for (const verdict of verdicts) box.cast(entry, verdict, 'remeasured');
+      const writer = new VerdictWriter(monitor);
+      for (const { record, verdicts } of results) {
+        if (!store.interactions.has(record.requestId)) continue;
+        for (const verdict of verdicts) writer.write(record, verdict, 'remeasured');
       }
-      box.close();
+      writer.close();
     });
   }
 }

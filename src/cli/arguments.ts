@@ -22,8 +22,8 @@ function refuseOptionsAsValues(self: Command): void {
   }
 }
 
-/** Adds a command that reports, and that loads its code only when it is run, so that each one starts quickly. */
-export function command(parent: Command, usage: string, description: string, load: () => Promise<Action>): Command {
+/** Adds a command whose action gets its arguments, and then its options. */
+export function command(parent: Command, usage: string, description: string, action: Action): Command {
   return parent
     .command(usage)
     .description(description)
@@ -32,14 +32,14 @@ export function command(parent: Command, usage: string, description: string, loa
       const self = parameters.at(-1) as Command;
       refuseOptionsAsValues(self);
       const options = { config: DEFAULT_CONFIG, ...self.optsWithGlobals(), ...self.opts() };
-      await (await load())(...([...self.processedArgs, options] as never[]));
+      await action(...([...self.processedArgs, options] as never[]));
     });
 }
 
-export function signed(act: Command): Command {
+export function requireAttributionOptions(act: Command): Command {
   return act.requiredOption('--by <name>', 'who is doing this').requiredOption('--reason <text>', 'why');
 }
 
-export function attributed(act: Command): Command {
+export function offerAttributionOptions(act: Command): Command {
   return act.option('--by <name>', 'who is doing this; by default, your account').option('--reason <text>', 'why');
 }

@@ -1,7 +1,7 @@
 import { loadConfig } from '../config/load.ts';
-import type { Signature } from '../domain/baseline.ts';
-import type { Monitor } from '../pipeline/monitor.ts';
-import { type MonitorOptions, openMonitor } from '../pipeline/open.ts';
+import type { Attribution } from '../domain/baseline.ts';
+import type { Monitor } from '../monitor/monitor.ts';
+import { type MonitorOptions, openMonitor } from '../monitor/open.ts';
 
 export interface Options {
   config: string;
@@ -22,6 +22,6 @@ export async function withMonitor<T>(
 }
 
 /** For acts that need no formal approval: without --by, the audit log gets the name of the account. */
-export function signatureOf({ by, reason = '' }: Partial<Signature>): Signature {
+export function attributionOf({ by, reason = '' }: Partial<Attribution>): Attribution {
   return { by: by?.trim() || process.env.USER || process.env.USERNAME || `uid ${process.getuid?.()}`, reason };
 }

@@ -1,72 +1,47 @@
 import { createRequire } from 'node:module';
+import { parseArgs } from 'node:util';
 import { Command } from 'commander';
-import { command, DEFAULT_CONFIG, wholeNumber } from './arguments.ts';
-import { addBaseline } from './definitions/baseline.ts';
-import { addCases } from './definitions/cases.ts';
-import { addForward } from './definitions/forward.ts';
-import { addGate } from './definitions/gate.ts';
-import { addInit } from './definitions/init.ts';
-import { addInstruments } from './definitions/instruments.ts';
-import { addInvestigation } from './definitions/investigation.ts';
-import { addUpkeep } from './definitions/upkeep.ts';
+import { DEFAULT_CONFIG } from './arguments.ts';
 
 const { version } = createRequire(import.meta.url)('../../package.json') as { version: string };
+
+/** The commands in the order of `--help`, and the file that defines them. Only the one that is run is loaded. */
+const COMMANDS: [names: string[], load: () => Promise<{ define(program: Command): void }>][] = [
+  [['demo'], () => import('./commands/demo.ts')],
+  [['init'], () => import('./commands/init.ts')],
+  [['check'], () => import('./commands/check.ts')],
+  [['serve'], () => import('./commands/serve.ts')],
+  [['replay'], () => import('./commands/replay.ts')],
+  [['status'], () => import('./commands/status.ts')],
+  [['explain'], () => import('./commands/explain.ts')],
+  [['baseline'], () => import('./commands/baseline.ts')],
+  [['alerts'], () => import('./commands/alerts.ts')],
+  [['interactions'], () => import('./commands/interactions.ts')],
+  [['cases'], () => import('./commands/cases.ts')],
+  [['gate'], () => import('./commands/gate.ts')],
+  [['judge'], () => import('./commands/judge.ts')],
+  [['mask'], () => import('./commands/mask.ts')],
+  [['audit'], () => import('./commands/audit.ts')],
+  [['erase'], () => import('./commands/erase.ts')],
+  [['backup', 'restore'], () => import('./commands/backup.ts')],
+  [['forward'], () => import('./commands/forward.ts')],
+];
 
 function takeConfig(command: Command): void {
   command.option('--config <file>', `the config file (default: ${DEFAULT_CONFIG})`);
   command.commands.forEach(takeConfig);
 }
 
-export function createProgram(): Command {
+export async function createProgram(args: string[]): Promise<Command> {
   const program = new Command('shadoweval')
     .description('Tells you when your LLM agent is worse than the release you approved.')
     .version(version)
     // Otherwise --version, wherever it stood, would end any command with success before it had done anything.
     .enablePositionalOptions()
     .exitOverride();
-
-  command(
-    program,
-    'demo',
-    'watch a synthetic bank bot regress; needs no key, broker or config',
-    async () => (await import('./commands/demo.ts')).demo,
-  )
-    .option('--port <port>', 'where to serve it', wholeNumber, 8470)
-    .option('--dir <folder>', 'keep its config and database in this new folder')
-    .option('--no-serve', 'exit after the report');
-  command(
-    program,
-    'check',
-    'validate the config, run each grader on its examples, probe Kafka and the judge',
-    async () => (await import('./commands/check.ts')).check,
-  );
-  command(program, 'serve', 'run the sidecar', async () => (await import('./commands/serve.ts')).serve);
-  command(
-    program,
-    'replay <files...>',
-    'send JSON Lines, JSON or CSV (.gz too, - for stdin) through the pipeline',
-    async () => (await import('./commands/replay.ts')).replay,
-  );
-  command(
-    program,
-    'status',
-    'show the counts, series and alerts',
-    async () => (await import('./commands/status.ts')).status,
-  ).option('--all', 'list every slice, however many');
-  command(
-    program,
-    'explain <request-id>',
-    'show what became of one request, and why',
-    async () => (await import('./commands/explain.ts')).explain,
-  );
-  addInit(program);
-  addBaseline(program);
-  addInvestigation(program);
-  addCases(program);
-  addUpkeep(program);
-  addInstruments(program);
-  addGate(program);
-  addForward(program);
+  const [name = ''] = parseArgs({ args, options: { config: { type: 'string' } }, strict: false }).positionals;
+  const named = COMMANDS.filter(([names]) => names.includes(name));
+  for (const [, load] of named.length > 0 ? named : COMMANDS) (await load()).define(program);
   takeConfig(program);
   return program;
 }

@@ -2,7 +2,7 @@ import { styleText } from 'node:util';
 import stringWidth from 'string-width';
 
 export type Colour = 'red' | 'green' | 'yellow' | 'dim' | 'bold';
-export type Cell = string | { text: string; colour?: Colour };
+export type TableCell = string | { text: string; colour?: Colour };
 
 const MAX_CELL = 90;
 
@@ -36,8 +36,8 @@ function separatorsFor(widths: number[]): string[] {
 }
 
 /** Columns that hold only numbers are aligned to the right. */
-export function table(headers: string[], rows: Cell[][]): string {
-  const head = headers.map((text): Cell => ({ text, colour: 'dim' }));
+export function table(headers: string[], rows: TableCell[][]): string {
+  const head = headers.map((text): TableCell => ({ text, colour: 'dim' }));
   const grid = [head, ...rows].map((row) =>
     row.map((cell) => {
       const { text, colour } = typeof cell === 'string' ? { text: cell, colour: undefined } : cell;

@@ -1,5 +1,7 @@
 import { z } from 'zod';
-import { parseLabel, TURN_BAND } from '../domain/labels.ts';
+import type { Interaction } from '../domain/interaction.ts';
+import type { Labels } from '../domain/labels.ts';
+import { parseLabel, TURN_BAND, turnBand, versionKey } from '../domain/labels.ts';
 import { duration, share, size } from '../domain/quantity.ts';
 import { didYouMean } from '../domain/spelling.ts';
 import { policyReferences, policyValue } from '../graders/expectation.ts';
@@ -9,9 +11,20 @@ import { judgeSettings } from '../judge/settings.ts';
 import { maskSettings } from '../mask/settings.ts';
 import { recordSettings } from '../record/settings.ts';
 import { checkTopics, forwardSettings } from './forward.ts';
-import { gateSettings } from './gate.ts';
 import { kafkaSettings } from './kafka.ts';
 import { otlpSettings } from './otlp.ts';
+
+/** The rules stand here, before the run. Each blocks by itself, and none is averaged with another. */
+const gateSettings = z.strictObject({
+  cases: z.string().min(1).default('golden'),
+  min_pass_rate: share.default(1),
+  min_slice_pass_rate: share.optional(),
+  min_judge: share.optional(),
+  max_drop: share.optional(),
+  min_cases: z.int().positive().optional(),
+});
+
+export type GateSettings = z.output<typeof gateSettings>;
 
 export const ROLES = ['ingest', 'read', 'triage', 'approve'] as const;
 export type Role = (typeof ROLES)[number];
@@ -106,4 +119,12 @@ export function conversationsVote(config: Config): boolean {
 
 export function gradedMetrics(config: Config): string[] {
   return Object.values(config.graders).flatMap((settings) => (settings.type === 'metric' ? [settings.metric] : []));
+}
+
+export function watchedLabels({ slices, versions, turn }: Interaction, config: Config): Labels {
+  const labels: Record<string, string> = {};
+  for (const key of config.slices) if (Object.hasOwn(slices, key)) labels[key] = String(slices[key]);
+  if (turn !== undefined && config.unit === 'turn') labels[TURN_BAND] = turnBand(turn);
+  for (const key of config.versions) if (Object.hasOwn(versions, key)) labels[versionKey(key)] = String(versions[key]);
+  return labels;
 }

@@ -3,7 +3,7 @@ import type { z } from 'zod';
 import { messageOf, UsageError } from '../domain/errors.ts';
 import { isObject } from '../domain/json.ts';
 import { didYouMean } from '../domain/spelling.ts';
-import { readText } from '../files/text.ts';
+import { readText } from '../domain/text.ts';
 
 const KINDS: Record<string, string> = {
   array: 'a list, such as [a, b]',

@@ -1,7 +1,7 @@
 import { type ComponentChildren, createContext, type JSX } from 'preact';
 import { useContext, useEffect, useState } from 'preact/hooks';
 import type { Role } from '../config/schema.ts';
-import type { Session } from '../web/api/session.ts';
+import type { Session } from '../server/api/session.ts';
 import { SIGNED_OUT, send } from './api.ts';
 import { Field, Form } from './parts/form.tsx';
 import { Loaded, Problem } from './parts/loaded.tsx';

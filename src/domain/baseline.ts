@@ -8,12 +8,12 @@ export interface Range {
 }
 
 /** Who did something that only a person may do, and why. */
-export interface Signature {
+export interface Attribution {
   by: string;
   reason: string;
 }
 
-export interface Approval extends Range, Signature {
+export interface Approval extends Range, Attribution {
   at: number;
   excluded: Range[];
 }

@@ -5,24 +5,24 @@ export function percent(share: number): string {
   return `${(share * 100).toFixed(1)}%`;
 }
 
-export function count(value: number): string {
+export function formatNumber(value: number): string {
   return value.toLocaleString('en-US', { maximumFractionDigits: value < 1 ? 2 : 1 });
 }
 
-export function counted(value: number, one: string, many = `${one}s`): string {
-  return `${count(value)} ${value === 1 ? one : many}`;
+export function plural(value: number, one: string, many = `${one}s`): string {
+  return `${formatNumber(value)} ${value === 1 ? one : many}`;
 }
 
 /** An ISO time to the minute. Every time that we show is in UTC. */
-export function moment(iso: string): string {
+export function formatTime(iso: string): string {
   return iso.slice(0, 16).replace('T', ' ');
 }
 
 /** A length of time in its largest natural unit. */
-export function lapse(milliseconds: number): string {
+export function formatDuration(milliseconds: number): string {
   const minutes = milliseconds / 60_000;
-  if (minutes < 90) return counted(Math.max(1, Math.round(minutes)), 'minute');
-  return minutes < 48 * 60 ? counted(Math.round(minutes / 60), 'hour') : counted(Math.round(minutes / 1440), 'day');
+  if (minutes < 90) return plural(Math.max(1, Math.round(minutes)), 'minute');
+  return minutes < 48 * 60 ? plural(Math.round(minutes / 60), 'hour') : plural(Math.round(minutes / 1440), 'day');
 }
 
 /** A change in a rate, with its sign. */

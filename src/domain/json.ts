@@ -15,7 +15,7 @@ export function textOf(value: Json | undefined): string {
 const JSON_START = /^\s*(?:\{\s*["}]|\[\s*(?:[-\d"{[\]]|true|false|null))/;
 
 /** Agents often log structured answers and tool results as a string; anything else stays the text it is. */
-export function structureOf<T>(value: T): T | Json {
+export function parseIfJson<T>(value: T): T | Json {
   if (typeof value !== 'string' || !JSON_START.test(value)) return value;
   try {
     return JSON.parse(value) as Json;
@@ -33,7 +33,7 @@ export function parsePath(path: string): string[] {
 export function valueAt(root: unknown, path: readonly string[]): unknown {
   let value = root;
   for (const step of path) {
-    const parent = structureOf(value);
+    const parent = parseIfJson(value);
     if (Array.isArray(parent)) value = /^-?\d+$/.test(step) ? parent.at(Number(step)) : undefined;
     else if (isObject(parent) && Object.hasOwn(parent, step)) value = parent[step];
     else return undefined;

@@ -2,7 +2,7 @@ import type { Tally } from '../domain/series.ts';
 import { RESIDUE, settledLosses } from './tally.ts';
 
 /** What the live votes of one cell are compared with. */
-export interface Yardstick {
+export interface ExpectedRate {
   /** The loss rate. */
   rate: number;
   /** The votes behind that rate. A floor is known exactly, so it has infinitely many. */
@@ -15,7 +15,7 @@ export function weightOf(samplingRate: number): number {
   return samplingRate > 0 ? 1 / samplingRate : 1;
 }
 
-export function yardstickOf({ k, n }: Tally, samplingRate: number): Yardstick {
+export function expectedRateOf({ k, n }: Tally, samplingRate: number): ExpectedRate {
   return { rate: k / n, votes: n, weight: weightOf(samplingRate) };
 }
 
@@ -39,7 +39,7 @@ export class Comparison {
     return this;
   }
 
-  add({ rate, votes, weight }: Yardstick, losses: number, n: number): void {
+  add({ rate, votes, weight }: ExpectedRate, losses: number, n: number): void {
     if (n < RESIDUE) return;
     const k = settledLosses(losses, n);
     const perVote = weight / (1 + n / votes);

@@ -5,7 +5,7 @@ import type { Series } from './series.ts';
 import { sum } from './tally.ts';
 import { longestWindowAt, type Window, windowsAt } from './windows.ts';
 
-export interface Reading {
+export interface SeriesReading {
   slice: Labels;
   /** In the longest window. With a baseline, only those in its cells: the others are compared with nothing. */
   votes: number;
@@ -18,7 +18,7 @@ export interface Reading {
 }
 
 /** Looks at series as of one minute, and changes nothing. */
-export class Gauge {
+export class SeriesReader {
   private readonly start: number;
   private readonly daily: Window[];
   private readonly longest: Window;
@@ -29,10 +29,13 @@ export class Gauge {
     this.longest = longestWindowAt(minute);
   }
 
-  read(series: Series, hasReference: boolean): Reading {
+  read(series: Series, hasReference: boolean): SeriesReading {
     const window = this.recentWindow(series);
     const { n } = covered(series, window);
-    const expected = series.cells.reduce((k, { track, yardstick }) => k + track.tally(window).n * yardstick.rate, 0);
+    const expected = series.cells.reduce(
+      (k, { counter, expectedRate }) => k + counter.tally(window).n * expectedRate.rate,
+      0,
+    );
     return {
       slice: series.slice,
       votes: (hasReference ? covered : everyVote)(series, this.longest).n,
@@ -54,7 +57,7 @@ export class Gauge {
 }
 
 function covered({ cells }: Series, window: Window): Tally {
-  return rounded(sum(cells.map(({ track }) => track.tally(window))));
+  return rounded(sum(cells.map(({ counter }) => counter.tally(window))));
 }
 
 function everyVote(series: Series, window: Window): Tally {

@@ -1,8 +1,7 @@
 import type { Level, Test } from '../domain/alert.ts';
 import { MIN_VOTES } from '../domain/series.ts';
 import { MINUTES_PER_DAY } from '../domain/time.ts';
-import { gTest } from '../stats/g-test.ts';
-import { kl } from '../stats/kl.ts';
+import { gTest, kl } from '../stats/g-test.ts';
 import type { Comparison } from './comparison.ts';
 import type { MeasurePlan } from './plan.ts';
 import type { Noise } from './reference.ts';
@@ -11,7 +10,7 @@ import type { Noise } from './reference.ts';
 export const MONTH = 30 * MINUTES_PER_DAY;
 
 /** How one series is tested. No least number of votes is asked: the bound on G holds at any size. */
-export interface Rule {
+export interface DriftRule {
   test: Test;
   /** ln(1/a), for each level. */
   bar: Record<Level, number>;
@@ -20,7 +19,7 @@ export interface Rule {
   noise?: Noise;
 }
 
-export function ruleOf(plan: MeasurePlan, kind: keyof MeasurePlan['shares']): Rule {
+export function ruleOf(plan: MeasurePlan, kind: keyof MeasurePlan['shares']): DriftRule {
   const share = plan.shares[kind];
   const bar = { page: -Math.log(share), warning: -Math.log(share * plan.warningFactor) };
   if (kind === 'floor') return { test: 'floor', bar, delta: 0, noise: undefined };
@@ -39,7 +38,7 @@ export function effectiveSizes(votes: Comparison, length: number, noise: Noise):
 }
 
 /** The evidence that the live rate is above the baseline's plus `margin`. */
-export function statistic({ noise }: Rule, votes: Comparison, length: number, margin = 0): number {
+export function statistic({ noise }: DriftRule, votes: Comparison, length: number, margin = 0): number {
   const x = votes.liveRate;
   const y = votes.baselineRate + margin;
   // One loss under a floor of 100% is infinite evidence, which JSON could not hold.
@@ -53,12 +52,12 @@ function price(length: number): number {
   return Math.log(1 + MONTH / length);
 }
 
-export function threshold(rule: Rule, level: Level, length: number): number {
+export function threshold(rule: DriftRule, level: Level, length: number): number {
   return rule.bar[level] + 1.5 * price(length);
 }
 
 /** The highest level that one window reaches. */
-export function levelOf(rule: Rule, votes: Comparison, length: number): Level | undefined {
+export function levelOf(rule: DriftRule, votes: Comparison, length: number): Level | undefined {
   if (votes.k === 0) return undefined;
   const y = votes.baselineRate;
   const rise = votes.liveRate - y;
@@ -78,7 +77,7 @@ export function onsetScore(votes: Comparison): number {
 }
 
 /** Whether a window of `length` minutes could show a recovery at all. */
-export function looksHealthy({ delta }: Rule, votes: Comparison, length: number): boolean {
+export function looksHealthy({ delta }: DriftRule, votes: Comparison, length: number): boolean {
   return length >= 30 && votes.n > 0 && isWithin(votes, delta);
 }
 
@@ -89,7 +88,7 @@ function isWithin(votes: Comparison, slack: number): boolean {
 
 /** The page's test with the roles swapped: `recent` is back near the baseline, and clearly better than `incident`. */
 export function hasRecovered(
-  rule: Rule,
+  rule: DriftRule,
   incident: Comparison,
   recent: Comparison,
   minutes: { sinceOnset: number; recent: number },

@@ -1,22 +1,22 @@
 import type { Evidence, Level } from '../domain/alert.ts';
 import type { Labels } from '../domain/labels.ts';
 import type { Bucket, Tally } from '../domain/series.ts';
-import type { DriftEvent, OpenAlert } from './alert.ts';
-import { Comparison, type Yardstick } from './comparison.ts';
+import { Comparison, type ExpectedRate } from './comparison.ts';
+import type { DriftEvent, OpenAlert } from './events.ts';
 import { Headroom } from './headroom.ts';
-import { hasRecovered, levelOf, looksHealthy, onsetScore, type Rule, statistic, threshold } from './rule.ts';
+import { type DriftRule, hasRecovered, levelOf, looksHealthy, onsetScore, statistic, threshold } from './rule.ts';
 import { addTo } from './tally.ts';
-import type { Track } from './track.ts';
+import type { WindowCounter } from './window-counter.ts';
 import type { Window } from './windows.ts';
 
 /** One cell's live votes, and what they are compared with. Series that cover the same cell share it. */
 export interface Cell {
-  track: Track;
-  yardstick: Yardstick;
+  counter: WindowCounter;
+  expectedRate: ExpectedRate;
 }
 
 /** The votes since a minute that is no mark: an onset, or a clear. */
-interface Span {
+interface VotesSince {
   from: number;
   cells: Map<Cell, Tally>;
 }
@@ -27,19 +27,19 @@ const incident = new Comparison();
 /** One slice under one rule, with its latch. */
 export class Series {
   readonly slice: Labels;
-  readonly rule: Rule;
+  readonly rule: DriftRule;
   readonly baseline: Tally | undefined;
   readonly cells: Cell[] = [];
   /** The votes in cells that the baseline lacks. */
-  uncovered: Track | undefined;
+  uncovered: WindowCounter | undefined;
   private readonly start: number;
-  private open: { level: Level; minute: number; sinceOnset: Span } | undefined;
-  private sinceClear: Span | undefined;
+  private open: { level: Level; minute: number; sinceOnset: VotesSince } | undefined;
+  private sinceClear: VotesSince | undefined;
   private readonly headroom = new Headroom();
   private newLoss = false;
   private newVote = false;
 
-  constructor(slice: Labels, rule: Rule, start: number, baseline?: Tally) {
+  constructor(slice: Labels, rule: DriftRule, start: number, baseline?: Tally) {
     this.slice = slice;
     this.rule = rule;
     this.start = start;
@@ -60,9 +60,9 @@ export class Series {
     if (minute >= (this.sinceClear?.from ?? this.start)) this.sinceClear = { from: minute + 1, cells: new Map() };
   }
 
-  /** Notes a change that the cell's track has taken. */
+  /** Notes a change that the cell's counter has taken. */
   record(cell: Cell, bucket: Bucket): void {
-    this.headroom.note(bucket, cell.yardstick.weight);
+    this.headroom.note(bucket, cell.expectedRate.weight);
     extend(this.sinceClear, cell, bucket);
     extend(this.open?.sinceOnset, cell, bucket);
   }
@@ -121,14 +121,14 @@ export class Series {
     return levelOf(this.rule, votes, length);
   }
 
-  private findOnset(windows: readonly Window[], earliest: number): Span {
+  private findOnset(windows: readonly Window[], earliest: number): VotesSince {
     const scored = windows.map((window) => ({ window, score: onsetScore(this.compare(window)) }));
     // Of windows that hold the same votes the shortest wins, whatever rounding says.
     const { window } = scored.reduce((best, next) => (next.score > best.score * (1 + 1e-9) ? next : best));
     const span = this.clip(window);
     const cells = new Map<Cell, Tally>();
     for (const cell of this.cells) {
-      const tally = span ? span.cells.get(cell) : cell.track.tally(window);
+      const tally = span ? span.cells.get(cell) : cell.counter.tally(window);
       if (tally?.n) addTo(cells, cell, tally);
     }
     return { from: Math.max(window.from, earliest), cells };
@@ -142,8 +142,8 @@ export class Series {
       const recent = minute + 1 - window.from;
       if (!looksHealthy(rule, this.compare(window), recent)) continue;
       incident.reset();
-      for (const [{ track, yardstick }, { k, n }] of open.sinceOnset.cells) {
-        incident.add(yardstick, k - track.losses(window), n - track.votes(window));
+      for (const [{ counter, expectedRate }, { k, n }] of open.sinceOnset.cells) {
+        incident.add(expectedRate, k - counter.losses(window), n - counter.votes(window));
       }
       if (hasRecovered(rule, incident, votes, { sinceOnset: minute + 1 - open.sinceOnset.from, recent })) {
         this.open = undefined;
@@ -155,24 +155,24 @@ export class Series {
   }
 
   /** What stands in for a window that reaches back past the last clear. */
-  private clip(window: Window): Span | undefined {
+  private clip(window: Window): VotesSince | undefined {
     return this.sinceClear && window.from < this.sinceClear.from ? this.sinceClear : undefined;
   }
 
   private compare(window: Window): Comparison {
     votes.reset();
     const span = this.clip(window);
-    if (span) for (const [{ yardstick }, { k, n }] of span.cells) votes.add(yardstick, k, n);
+    if (span) for (const [{ expectedRate }, { k, n }] of span.cells) votes.add(expectedRate, k, n);
     else {
-      for (const { track, yardstick } of this.cells) {
-        if (track.latest >= window.from) votes.add(yardstick, track.losses(window), track.votes(window));
+      for (const { counter, expectedRate } of this.cells) {
+        if (counter.latest >= window.from) votes.add(expectedRate, counter.losses(window), counter.votes(window));
       }
     }
     return votes;
   }
 }
 
-function extend(span: Span | undefined, cell: Cell, bucket: Bucket): void {
+function extend(span: VotesSince | undefined, cell: Cell, bucket: Bucket): void {
   if (span && bucket.minute >= span.from) addTo(span.cells, cell, bucket);
 }
 

@@ -1,7 +1,7 @@
 import type { Labels } from '../domain/labels.ts';
 import type { Tally } from '../domain/series.ts';
 import { MINUTES_PER_DAY } from '../domain/time.ts';
-import { Comparison, yardstickOf } from './comparison.ts';
+import { Comparison, expectedRateOf } from './comparison.ts';
 import { baselineSeries, type MeasurePlan } from './plan.ts';
 import { levelOf, MONTH, ruleOf } from './rule.ts';
 import { sum } from './tally.ts';
@@ -37,7 +37,10 @@ function least(most: number, holds: (value: number) => boolean): number | undefi
 export function smallestDrop(plan: MeasurePlan, rateOf: (labels: Labels) => number): Sensitivity[] {
   if (!plan.reference) return [];
   const baselineMinutes = plan.reference.days * MINUTES_PER_DAY;
-  const frozen = plan.reference.cells.map((cell) => ({ ...cell, yardstick: yardstickOf(cell, rateOf(cell.labels)) }));
+  const frozen = plan.reference.cells.map((cell) => ({
+    ...cell,
+    expectedRate: expectedRateOf(cell, rateOf(cell.labels)),
+  }));
   const votes = new Comparison();
 
   return baselineSeries(frozen).map(({ slice, cells }, index) => {
@@ -45,8 +48,8 @@ export function smallestDrop(plan: MeasurePlan, rateOf: (labels: Labels) => numb
     const pages = (shareOfPassesLost: number, minutes: number): boolean => {
       const growth = minutes / baselineMinutes;
       votes.reset();
-      for (const { yardstick, k, n } of cells)
-        votes.add(yardstick, (k + shareOfPassesLost * (n - k)) * growth, n * growth);
+      for (const { expectedRate, k, n } of cells)
+        votes.add(expectedRate, (k + shareOfPassesLost * (n - k)) * growth, n * growth);
       return levelOf(rule, votes, minutes) === 'page';
     };
     const baseline = sum(cells);

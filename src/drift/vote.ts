@@ -1,5 +1,5 @@
+import { hashOf } from '../domain/hash.ts';
 import { MINUTES_PER_DAY } from '../domain/time.ts';
-import { hashOf } from '../sample/hash.ts';
 
 /** More turns than this under one key suggest a placeholder id, which would silence all but one vote a day. */
 export const CROWDED_TURNS = 1000;

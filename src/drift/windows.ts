@@ -10,7 +10,7 @@ export const SLOTS = 2 * TOP_LEVEL + 4;
 
 export interface Window {
   from: number;
-  /** Where a track keeps the mark for `from`. */
+  /** Where a counter keeps the mark for `from`. */
   slot: number;
 }
 

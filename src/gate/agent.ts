@@ -1,12 +1,12 @@
 import pLimit from 'p-limit';
-import { isObject, structureOf } from '../domain/json.ts';
+import type { GoldenCase } from '../domain/golden-case.ts';
+import { isObject, parseIfJson } from '../domain/json.ts';
 import { post } from '../domain/post.ts';
+import { utf8 } from '../domain/text.ts';
 import { SECOND } from '../domain/time.ts';
-import { utf8 } from '../files/text.ts';
-import type { GoldenCase } from '../golden/case.ts';
-import type { Toolkit } from '../pipeline/toolkit.ts';
+import type { Toolkit } from '../monitor/toolkit.ts';
 import { quoteLongIntegers } from '../record/structure.ts';
-import { type Answer, answerOf, answerReader, type Candidate } from './answers.ts';
+import { type Answer, answerOf, answerReader, type Release } from './answers.ts';
 
 export interface AgentSettings {
   headers: Headers;
@@ -16,7 +16,7 @@ export interface AgentSettings {
 }
 
 /** A request is never retried: the agent may have acted on it, and a second try would hide a flaky release. */
-export function agentCandidate(name: string, url: URL, toolkit: Toolkit, settings: AgentSettings): Candidate {
+export function agentRelease(name: string, url: URL, toolkit: Toolkit, settings: AgentSettings): Release {
   const maxBytes = toolkit.config.limits.record;
   const reader = answerReader(toolkit, ['request_id', 'timestamp']);
   const limit = pLimit(settings.concurrency);
@@ -29,7 +29,7 @@ export function agentCandidate(name: string, url: URL, toolkit: Toolkit, setting
     if (!body) return { error: `the reply is over ${maxBytes} bytes. Shorten it, or raise limits.record` };
     const text = utf8(body);
     if (text === undefined) return { error: 'the reply is not UTF-8. Send JSON in UTF-8' };
-    const record = structureOf(quoteLongIntegers(text.trim()));
+    const record = parseIfJson(quoteLongIntegers(text.trim()));
     if (!isObject(record)) return { error: 'the reply is not a JSON object. Send {"output": …}' };
     return answerOf(reader.read({ place: 'reply', value: { ...record, request_id } }, Date.now()));
   }

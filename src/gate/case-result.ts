@@ -1,10 +1,11 @@
 import { createHash } from 'node:crypto';
+import type { GoldenCase } from '../domain/golden-case.ts';
 import { textOf } from '../domain/json.ts';
 import type { Verdict } from '../domain/verdict.ts';
-import { type GoldenCase, madeFor, sliceNamesOf } from '../golden/case.ts';
-import type { Toolkit } from '../pipeline/toolkit.ts';
-import { type CaseGrades, judgeScore } from './grade-case.ts';
-import type { CaseResult, Evidence } from './report.ts';
+import { madeFor, sliceNamesOf } from '../golden/case.ts';
+import { type CaseGrades, judgeScore } from '../golden/grade-case.ts';
+import type { Toolkit } from '../monitor/toolkit.ts';
+import type { CaseEvidence, CaseResult } from './report.ts';
 
 export type Attempt = CaseGrades | { error: string };
 
@@ -15,7 +16,7 @@ const cut = (text: string): string => (text.length > MAX_TEXT ? `${text.slice(0,
 /** A measured number always passes, so it is no check. */
 const isCheck = ({ outcome, value }: Verdict): boolean => outcome === 'pass' && value === undefined;
 
-function evidenceOf(attempt: Attempt, at: number): Evidence[] {
+function evidenceOf(attempt: Attempt, at: number): CaseEvidence[] {
   const repeat = at + 1;
   if ('error' in attempt) return [{ kind: 'answer', check: 'answer', outcome: 'error', reason: attempt.error, repeat }];
   const { answer } = attempt;

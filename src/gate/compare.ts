@@ -1,17 +1,17 @@
 import { z } from 'zod';
 import { UsageError } from '../domain/errors.ts';
-import { counted } from '../domain/format.ts';
-import { structureOf } from '../domain/json.ts';
+import { plural } from '../domain/format.ts';
+import { parseIfJson } from '../domain/json.ts';
 import type { Labels } from '../domain/labels.ts';
-import { readText } from '../files/text.ts';
+import { readText } from '../domain/text.ts';
 import { clusteredChange } from '../stats/clustered.ts';
 import { casesNeeded } from '../stats/sample-size.ts';
 import { signTest } from '../stats/sign-test.ts';
 import { clustersOf, isChecked } from './rates.ts';
-import { CASE_OUTCOMES, type CaseResult, type Comparison, type GateReport, idsOf, someOf } from './report.ts';
+import { CASE_OUTCOMES, type CaseResult, type GateReport, idsOf, type RunComparison, someOf } from './report.ts';
 
 const labels = z.record(z.string(), z.string());
-const candidate = z.object({
+const release = z.object({
   versions: labels,
   cases: z.array(z.object({ id: z.string(), digest: z.string(), outcome: z.enum(CASE_OUTCOMES) })),
 });
@@ -20,14 +20,14 @@ const approvedReport = z.object({
   tier: z.string(),
   repeats: z.number(),
   graders: labels,
-  candidates: z.tuple([candidate]),
+  candidates: z.tuple([release]),
 });
 
 export type Approved = z.output<typeof approvedReport>;
 type Run = Pick<GateReport, 'tier' | 'repeats' | 'graders'> & { versions: Labels; cases: CaseResult[] };
 
 export function readApproved(path: string): Approved {
-  const { data } = approvedReport.safeParse(structureOf(readText(path)));
+  const { data } = approvedReport.safeParse(parseIfJson(readText(path)));
   if (data) return data;
   throw new UsageError(
     `${path}: this is not the JSON report of a finished run of one candidate. Write one with --report.`,
@@ -38,7 +38,7 @@ function changedKeys(before: Labels, after: Labels): string[] {
   return Object.keys({ ...before, ...after }).filter((key) => before[key] !== after[key]);
 }
 
-export function compare(run: Run, approved: Approved): { comparison: Comparison; warnings: string[] } {
+export function compare(run: Run, approved: Approved): { comparison: RunComparison; warnings: string[] } {
   const [{ cases: earlier, versions }] = approved.candidates;
   // A case that had no answer then would count as fixed now, and cancel out one that broke.
   const before = new Map(earlier.flatMap((each) => (['pass', 'fail'].includes(each.outcome) ? [[each.id, each]] : [])));
@@ -52,7 +52,7 @@ export function compare(run: Run, approved: Approved): { comparison: Comparison;
   const better = scenarios.filter(({ sum }) => sum > 0).length;
   const worse = scenarios.filter(({ sum }) => sum < 0).length;
   const [passes, gain] = [shared.filter(passedBefore).length, fixed.length - broke.length];
-  const comparison: Comparison = {
+  const comparison: RunComparison = {
     shared: shared.length,
     fixed,
     broke,
@@ -66,7 +66,7 @@ export function compare(run: Run, approved: Approved): { comparison: Comparison;
 
   const now = new Set(idsOf(checked));
   const apart = (what: string, ids: string[]): string | false =>
-    ids.length > 0 && `${counted(ids.length, 'case')} ${what}: ${someOf(ids)}.`;
+    ids.length > 0 && `${plural(ids.length, 'case')} ${what}: ${someOf(ids)}.`;
   // Only a full run has the judge's graders to compare.
   const regraded = changedKeys(approved.graders, run.graders).filter(
     (name) => approved.tier === run.tier || (name in approved.graders && name in run.graders),

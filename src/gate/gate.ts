@@ -1,10 +1,10 @@
-import { counted } from '../domain/format.ts';
-import type { Toolkit } from '../pipeline/toolkit.ts';
+import { plural } from '../domain/format.ts';
+import type { Toolkit } from '../monitor/toolkit.ts';
 import { smallestDetectable } from '../stats/sample-size.ts';
-import type { Candidate } from './answers.ts';
+import type { Release } from './answers.ts';
 import { type Approved, compare } from './compare.ts';
 import { clustersOf, isChecked, rateOf, sliceRates } from './rates.ts';
-import { type CandidateReport, type GateReport, idsOf, type RuleResult, someOf } from './report.ts';
+import { type GateReport, idsOf, type ReleaseReport, type RuleResult, someOf } from './report.ts';
 import { applyRules } from './rules.ts';
 import { type RunOptions, runCases } from './run.ts';
 import type { Selection } from './select.ts';
@@ -17,12 +17,12 @@ export interface GateOptions extends RunOptions {
 
 async function assess(
   toolkit: Toolkit,
-  candidate: Candidate,
+  release: Release,
   graders: GateReport['graders'],
   options: GateOptions,
-): Promise<CandidateReport> {
+): Promise<ReleaseReport> {
   const { suite, approved, tier, repeats } = options;
-  const { cases, versions, cost } = await runCases(toolkit, suite.cases, candidate, options);
+  const { cases, versions, cost } = await runCases(toolkit, suite.cases, release, options);
   const compared = approved && compare({ tier, repeats, graders, versions, cases }, approved);
   const scores = cases.flatMap(({ judge_score }) => judge_score ?? []);
   const measured = {
@@ -31,16 +31,16 @@ async function assess(
     judge_score: scores.length > 0 ? scores.reduce((sum, score) => sum + score) / scores.length : null,
     against: compared?.comparison,
   };
-  const facts = { ...measured, cases, tier, suite, invalid: candidate.invalid, approvedTier: approved?.tier };
+  const facts = { ...measured, cases, tier, suite, invalid: release.invalid, approvedTier: approved?.tier };
   const rules = applyRules(facts, toolkit.config.gate);
   const told = (wanted: RuleResult['state'], verb: string): string[] =>
     rules.filter(({ state }) => state === wanted).map(({ rule, detail }) => `${rule}${verb}: ${detail}`);
   const reasons = told('blocked', '');
-  const warnings = [...told('not_checked', ' was not checked'), ...candidate.warnings, ...(compared?.warnings ?? [])];
+  const warnings = [...told('not_checked', ' was not checked'), ...release.warnings, ...(compared?.warnings ?? [])];
   const unchecked = idsOf(cases.filter((result) => !isChecked(result)));
   if (unchecked.length > 0)
     warnings.push(
-      `No code check applied to ${counted(unchecked.length, 'case')}, left out of the pass rates: ${someOf(unchecked)}.`,
+      `No code check applied to ${plural(unchecked.length, 'case')}, left out of the pass rates: ${someOf(unchecked)}.`,
     );
   const idle = idsOf(cases.filter(({ idle_graders }) => idle_graders));
   if (idle.length > 0) {
@@ -50,7 +50,7 @@ async function assess(
   }
   const scenarios = clustersOf(cases.filter(isChecked), () => 0).length;
   return {
-    name: candidate.name,
+    name: release.name,
     verdict: reasons.length > 0 ? 'blocked' : 'passed',
     total: cases.length,
     critical_failures: cases.filter(({ critical_failure }) => critical_failure).length,
@@ -66,12 +66,12 @@ async function assess(
 }
 
 /** Runs the suite on each candidate in turn, and decides. */
-export async function runGate(toolkit: Toolkit, entrants: Candidate[], options: GateOptions): Promise<GateReport> {
+export async function runGate(toolkit: Toolkit, releases: Release[], options: GateOptions): Promise<GateReport> {
   const { tier, repeats, suite, signal, judgeStanding } = options;
   const used = toolkit.graders.filter(({ kind }) => tier === 'full' || kind === 'code');
   const graders = Object.fromEntries(used.map(({ name, fingerprint }) => [name, fingerprint]));
-  const candidates: CandidateReport[] = [];
-  for (const entrant of entrants) candidates.push(await assess(toolkit, entrant, graders, options));
+  const candidates: ReleaseReport[] = [];
+  for (const release of releases) candidates.push(await assess(toolkit, release, graders, options));
 
   const sum = (key: 'passed' | 'total' | 'critical_failures'): number =>
     candidates.reduce((all, each) => all + each[key], 0);

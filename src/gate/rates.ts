@@ -1,6 +1,6 @@
 import { appendTo } from '../domain/collections.ts';
 import { type Cluster, clusteredRate } from '../stats/clustered.ts';
-import type { CandidateReport, CaseResult, Rate } from './report.ts';
+import type { CaseResult, Rate, ReleaseReport } from './report.ts';
 
 export const isChecked = ({ outcome }: CaseResult): boolean => outcome !== 'unchecked';
 
@@ -23,7 +23,7 @@ export function rateOf(cases: readonly CaseResult[]): Rate {
 }
 
 /** The worst first. */
-export function sliceRates(cases: readonly CaseResult[]): CandidateReport['slices'] {
+export function sliceRates(cases: readonly CaseResult[]): ReleaseReport['slices'] {
   const members = new Map<string, CaseResult[]>();
   for (const result of cases.filter(isChecked)) {
     for (const slice of result.slices) appendTo(members, slice, result);

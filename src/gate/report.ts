@@ -7,7 +7,7 @@ export type Tier = 'pr' | 'full';
 export const CASE_OUTCOMES = ['pass', 'fail', 'error', 'unchecked'] as const;
 
 /** One check that failed or could not be made, on one answer. All its text is masked. */
-export interface Evidence {
+export interface CaseEvidence {
   kind: 'answer' | 'code' | 'judge';
   check: string;
   outcome: 'fail' | 'error';
@@ -34,7 +34,7 @@ export interface CaseResult {
   min_judge?: number;
   /** Present with evidence. */
   query?: string;
-  evidence: Evidence[];
+  evidence: CaseEvidence[];
 }
 
 /** Over the cases that are not `unchecked`. */
@@ -45,7 +45,7 @@ export interface Rate {
   interval: Interval;
 }
 
-export interface Comparison {
+export interface RunComparison {
   /** Cases that both runs checked. Every figure here is about these alone. */
   shared: number;
   fixed: string[];
@@ -74,7 +74,7 @@ export interface Summary {
   warnings: string[];
 }
 
-export interface CandidateReport extends Summary, Rate {
+export interface ReleaseReport extends Summary, Rate {
   name: string;
   versions: Labels;
   rules: RuleResult[];
@@ -83,7 +83,7 @@ export interface CandidateReport extends Summary, Rate {
   /** Null is unknown, which is not free. */
   cost: { answers: number | null; judge: number | null };
   smallest_detectable_drop: number | null;
-  against?: Comparison;
+  against?: RunComparison;
   cases: CaseResult[];
 }
 
@@ -96,7 +96,7 @@ export interface GateReport extends Summary {
   graders: Record<string, string>;
   /** How far the judge's numbers can be believed. Null if it was not called. */
   judge_standing: string | null;
-  candidates: CandidateReport[];
+  candidates: ReleaseReport[];
 }
 
 /** What is on record until a run ends, so that an earlier pass is never taken for this run's. */

@@ -1,44 +1,44 @@
-import type { GateSettings } from '../config/gate.ts';
-import { counted, percent } from '../domain/format.ts';
-import { type CandidateReport, type CaseResult, idsOf, type RuleResult, someOf, type Tier } from './report.ts';
+import type { GateSettings } from '../config/schema.ts';
+import { percent, plural } from '../domain/format.ts';
+import { type CaseResult, idsOf, type ReleaseReport, type RuleResult, someOf, type Tier } from './report.ts';
 import type { Selection } from './select.ts';
 
-export interface Facts
-  extends Pick<CandidateReport, 'cases' | 'passed' | 'checked' | 'slices' | 'judge_score' | 'against'> {
+export interface RunFacts
+  extends Pick<ReleaseReport, 'cases' | 'passed' | 'checked' | 'slices' | 'judge_score' | 'against'> {
   tier: Tier;
   suite: Selection;
   invalid: string[];
   approvedTier?: string;
 }
 
-type Ruling = Omit<RuleResult, 'rule'>;
+type RuleOutcome = Omit<RuleResult, 'rule'>;
 /** Undefined when the rule is switched off. */
-type Rule = (facts: Facts, settings: GateSettings) => Ruling | undefined;
+type ReleaseRule = (facts: RunFacts, settings: GateSettings) => RuleOutcome | undefined;
 
 /** A mean of thirds may miss a floor that it equals by a rounding error. */
 const isBelow = (value: number, floor: number): boolean => value < floor - 1e-12;
 const exactly = (share: number): string => `${Number((share * 100).toFixed(4))}%`;
 
-const holds = (ok: boolean, detail: string): Ruling => ({ state: ok ? 'passed' : 'blocked', detail });
-const notChecked = (detail: string): Ruling => ({ state: 'not_checked', detail });
+const holds = (ok: boolean, detail: string): RuleOutcome => ({ state: ok ? 'passed' : 'blocked', detail });
+const notChecked = (detail: string): RuleOutcome => ({ state: 'not_checked', detail });
 const NO_JUDGE_IN_PR = notChecked('the pr tier calls no judge');
 
-function noCase(cases: CaseResult[], what: string, isAtFault: (result: CaseResult) => boolean): Ruling {
+function noCase(cases: CaseResult[], what: string, isAtFault: (result: CaseResult) => boolean): RuleOutcome {
   const ids = idsOf(cases.filter(isAtFault));
-  return holds(ids.length === 0, `${counted(ids.length, 'case')} ${what}${ids.length > 0 ? `: ${someOf(ids)}` : ''}`);
+  return holds(ids.length === 0, `${plural(ids.length, 'case')} ${what}${ids.length > 0 ? `: ${someOf(ids)}` : ''}`);
 }
 
 /** Each blocks by itself. */
-const RULES: Record<string, Rule> = {
+const RULES: Record<string, ReleaseRule> = {
   suite: ({ suite: { problems, cases } }) =>
-    holds(problems.length === 0, problems.join('\n') || `${counted(cases.length, 'case')} to run`),
+    holds(problems.length === 0, problems.join('\n') || `${plural(cases.length, 'case')} to run`),
 
   answers: ({ cases, invalid: [first, ...more] }) =>
     first === undefined
       ? noCase(cases, 'with a missing or invalid answer', ({ evidence }) =>
           evidence.some(({ kind }) => kind === 'answer'),
         )
-      : holds(false, `${counted(more.length + 1, 'invalid record')}. The first is ${first}`),
+      : holds(false, `${plural(more.length + 1, 'invalid record')}. The first is ${first}`),
 
   grader_errors: ({ cases }) =>
     noCase(cases, 'with a grader error', ({ evidence }) =>
@@ -105,13 +105,13 @@ const RULES: Record<string, Rule> = {
   min_cases({ suite, cases, checked }, { min_cases: least }) {
     if (least === undefined) return undefined;
     const size = suite.accepted - (cases.length - checked);
-    return holds(size >= least, `the suite has ${counted(size, 'case')}; it needs ${least}`);
+    return holds(size >= least, `the suite has ${plural(size, 'case')}; it needs ${least}`);
   },
 };
 
-export function applyRules(facts: Facts, settings: GateSettings): RuleResult[] {
+export function applyRules(facts: RunFacts, settings: GateSettings): RuleResult[] {
   return Object.entries(RULES).flatMap(([rule, apply]) => {
-    const ruling = apply(facts, settings);
-    return ruling ? { rule, ...ruling } : [];
+    const outcome = apply(facts, settings);
+    return outcome ? { rule, ...outcome } : [];
   });
 }

@@ -1,11 +1,11 @@
 import pLimit from 'p-limit';
-import type { GoldenCase } from '../golden/case.ts';
-import { breathing } from '../pipeline/breath.ts';
-import type { Toolkit } from '../pipeline/toolkit.ts';
-import type { Candidate } from './answers.ts';
+import { createYield } from '../domain/async.ts';
+import type { GoldenCase } from '../domain/golden-case.ts';
+import { gradeCase } from '../golden/grade-case.ts';
+import type { Toolkit } from '../monitor/toolkit.ts';
+import type { Release } from './answers.ts';
 import { type Attempt, caseResult } from './case-result.ts';
-import { gradeCase } from './grade-case.ts';
-import { type CandidateReport, type CaseResult, someOf, type Tier } from './report.ts';
+import { type CaseResult, type ReleaseReport, someOf, type Tier } from './report.ts';
 
 export interface RunOptions {
   tier: Tier;
@@ -16,7 +16,7 @@ export interface RunOptions {
   onCase(): void;
 }
 
-export type Results = Pick<CandidateReport, 'cases' | 'versions' | 'cost'>;
+export type Results = Pick<ReleaseReport, 'cases' | 'versions' | 'cost'>;
 
 const INTERRUPTED: Attempt = { error: 'the run was interrupted' };
 
@@ -24,19 +24,19 @@ const INTERRUPTED: Attempt = { error: 'the run was interrupted' };
 export async function runCases(
   toolkit: Toolkit,
   cases: GoldenCase[],
-  candidate: Candidate,
+  release: Release,
   { tier, repeats, concurrency, signal, onCase }: RunOptions,
 ): Promise<Results> {
   const { config } = toolkit;
   const cost: Results['cost'] = { answers: null, judge: null };
-  const breathe = breathing();
+  const yieldIfDue = createYield();
   const seen = new Map<string, Set<string>>();
 
   async function attemptsAt(golden: GoldenCase): Promise<Attempt[]> {
-    await breathe();
+    await yieldIfDue();
     signal.throwIfAborted();
     const attempts: Attempt[] = [];
-    for (const answer of await candidate.answersTo(golden, repeats, signal)) {
+    for (const answer of await release.answersTo(golden, repeats, signal)) {
       if ('error' in answer) {
         attempts.push(answer);
         continue;

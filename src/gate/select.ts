@@ -1,5 +1,5 @@
 import type { Config } from '../config/schema.ts';
-import type { GoldenCase } from '../golden/case.ts';
+import type { GoldenCase } from '../domain/golden-case.ts';
 import { sortSuite } from '../golden/soundness.ts';
 import type { Tier } from './report.ts';
 

@@ -1,7 +1,8 @@
 import { createHash } from 'node:crypto';
 import { stringify } from 'yaml';
+import type { GoldenCase } from '../domain/golden-case.ts';
 import { isObject } from '../domain/json.ts';
-import { caseSchema, type GoldenCase } from './case.ts';
+import { caseSchema } from './case.ts';
 
 const isEmpty = (value: unknown): boolean =>
   value === undefined || ((Array.isArray(value) || isObject(value)) && Object.keys(value).length === 0);

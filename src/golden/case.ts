@@ -1,15 +1,22 @@
 import { z } from 'zod';
+import type { GoldenCase } from '../domain/golden-case.ts';
 import { isObject, type JsonObject } from '../domain/json.ts';
 import type { Labels } from '../domain/labels.ts';
 import { share } from '../domain/quantity.ts';
 import { didYouMean } from '../domain/spelling.ts';
 import { labelValue } from '../graders/common-settings.ts';
-import { type Expectation, expectationShape, policyReferences, policyValue, RULES } from '../graders/expectation.ts';
+import {
+  type Expectation,
+  expectationShape,
+  OPERATORS,
+  policyReferences,
+  policyValue,
+} from '../graders/expectation.ts';
 import { phraseList } from '../graders/types/forbidden.ts';
 import { turnsOf } from '../record/decode.ts';
 
 const hasRule = (value: unknown): value is Record<string, unknown> =>
-  isObject(value) && RULES.some((rule) => rule in value);
+  isObject(value) && OPERATORS.some((rule) => rule in value);
 
 const rules = z.strictObject(expectationShape);
 
@@ -21,7 +28,7 @@ const expected = z.json().superRefine((value, context) => {
     !hasRule(value) &&
     didYouMean(
       keys[0] ?? '',
-      [...RULES, 'policy'].filter((word) => word !== keys[0]),
+      [...OPERATORS, 'policy'].filter((word) => word !== keys[0]),
     );
   const problem = hasRule(value)
     ? rules.safeParse(value).error?.issues[0]?.message
@@ -41,27 +48,19 @@ function orElse<T extends z.ZodType>(schema: T, fallback: z.input<T>): z.ZodType
 
 export const caseSchema = z.strictObject({
   id: labelValue.pipe(z.string().trim().min(1).max(200)),
-  /** A draft is in the suite and out of the gate, until a person accepts its expectations. */
   status: z.enum(['accepted', 'draft']).default('accepted'),
   query: labelValue,
-  /** Earlier messages, in any shape that a record's `messages` may have. */
   history: orElse(history, []),
-  /** Recorded results for the agent's tools to hand back, so that a test run moves no money. */
   tool_results: orElse(z.array(z.json()), []),
   risk: z.enum(['normal', 'critical']).default('normal'),
   slice: orElse(z.union([labelValue, z.record(z.string(), labelValue)]), {}),
-  /** Cases that are variations of one scenario are not independent evidence. */
   scenario: labelValue.optional(),
-  /** By path into the agent's output. */
   expect: orElse(z.record(z.string(), expected), {}),
   forbidden: orElse(phraseList, []),
-  /** For the judge. Written or approved by a person. */
   reference: orElse(labelValue.optional(), undefined),
   min_judge: share.optional(),
   provenance: orElse(z.union([z.string(), z.record(z.string(), z.json())]).optional(), undefined),
-});
-
-export type GoldenCase = z.output<typeof caseSchema>;
+}) satisfies z.ZodType<GoldenCase>;
 
 export function expectationOf(value: GoldenCase['expect'][string]): Expectation {
   return hasRule(value) ? (value as Expectation) : { equals: value };

@@ -4,7 +4,8 @@ import { isSeq } from 'yaml';
 import { z } from 'zod';
 import { YamlFile } from '../config/yaml-file.ts';
 import { UsageError } from '../domain/errors.ts';
-import { caseSchema, type GoldenCase } from './case.ts';
+import type { GoldenCase } from '../domain/golden-case.ts';
+import { caseSchema } from './case.ts';
 
 export interface SuiteCase {
   case: GoldenCase;

@@ -2,7 +2,7 @@ import { createHash } from 'node:crypto';
 import { canonical, type Json } from '../domain/json.ts';
 import { handlingSettings } from './common-settings.ts';
 import { policyReferences, policyValue } from './expectation.ts';
-import type { Check, Grader, Ground } from './grader.ts';
+import type { Check, Grader, GraderContext } from './grader.ts';
 import type { GraderSettings } from './settings.ts';
 import { citationsCheck } from './types/citations.ts';
 import { fieldCheck } from './types/field.ts';
@@ -19,61 +19,84 @@ import { schemaCheck } from './types/schema.ts';
 import { toolCheck } from './types/tool.ts';
 
 /** What shapes a verdict, or the vote that it casts, from outside the grader's own settings. */
-export interface Surroundings {
+export interface FingerprintInputs {
   mask: Json;
   sampling: Json;
   judge?: Json;
 }
 
-function checkFor(settings: Exclude<GraderSettings, { type: 'judge' }>, ground: Ground): Check {
+function checkFor(settings: Exclude<GraderSettings, { type: 'judge' }>, graderContext: GraderContext): Check {
   switch (settings.type) {
     case 'regex':
-      return regexCheck(settings, ground);
+      return regexCheck(settings, graderContext);
     case 'forbidden':
-      return forbiddenCheck(settings, ground);
+      return forbiddenCheck(settings, graderContext);
     case 'field':
-      return fieldCheck(settings, ground);
+      return fieldCheck(settings, graderContext);
     case 'metric':
       return metricCheck(settings);
     case 'module':
-      return moduleCheck(settings, ground);
+      return moduleCheck(settings, graderContext);
     case 'tool':
-      return toolCheck(settings, ground);
+      return toolCheck(settings, graderContext);
     case 'grounded_amounts':
-      return groundedAmountsCheck(settings, ground);
+      return groundedAmountsCheck(settings, graderContext);
     case 'grounded_ids':
-      return groundedIdsCheck(settings, ground);
+      return groundedIdsCheck(settings, graderContext);
     case 'schema':
-      return schemaCheck(settings, ground);
+      return schemaCheck(settings, graderContext);
     case 'citations':
-      return citationsCheck(settings, ground);
+      return citationsCheck(settings, graderContext);
     case 'language':
-      return languageCheck(settings, ground);
+      return languageCheck(settings, graderContext);
     case 'refusal':
-      return refusalCheck(settings, ground);
+      return refusalCheck(settings, graderContext);
     case 'pii':
-      return piiCheck(settings, ground);
+      return piiCheck(settings, graderContext);
   }
 }
 
-function fingerprintOf(settings: GraderSettings, ground: Ground, surroundings: Surroundings, check?: Check): string {
+function fingerprintOf(
+  settings: GraderSettings,
+  graderContext: GraderContext,
+  fingerprintInputs: FingerprintInputs,
+  check?: Check,
+): string {
   const meaning = Object.fromEntries(Object.entries(settings).filter(([key]) => !(key in handlingSettings)));
-  const policy = policyReferences(meaning).map(({ key }) => [key, policyValue(ground.policy, key)]);
-  const judge = settings.type === 'judge' ? surroundings.judge : undefined;
-  const covered = { meaning: { ...meaning, ...check?.meaning }, policy, unit: ground.unit, ...surroundings, judge };
+  const policy = policyReferences(meaning).map(({ key }) => [key, policyValue(graderContext.policy, key)]);
+  const judge = settings.type === 'judge' ? fingerprintInputs.judge : undefined;
+  const covered = {
+    meaning: { ...meaning, ...check?.meaning },
+    policy,
+    unit: graderContext.unit,
+    ...fingerprintInputs,
+    judge,
+  };
   return createHash('sha256').update(canonical(covered)).digest('hex').slice(0, 12);
 }
 
 export function createGrader(
   name: string,
   settings: GraderSettings,
-  ground: Ground,
-  surroundings: Surroundings,
+  graderContext: GraderContext,
+  fingerprintInputs: FingerprintInputs,
 ): Grader {
   if (settings.type === 'judge') {
     const question = { name, question: settings.question, passes: settings.passes };
-    return { name, settings, kind: 'judge', question, fingerprint: fingerprintOf(settings, ground, surroundings) };
+    return {
+      name,
+      settings,
+      kind: 'judge',
+      question,
+      fingerprint: fingerprintOf(settings, graderContext, fingerprintInputs),
+    };
   }
-  const check = checkFor(settings, ground);
-  return { name, settings, kind: 'code', check, fingerprint: fingerprintOf(settings, ground, surroundings, check) };
+  const check = checkFor(settings, graderContext);
+  return {
+    name,
+    settings,
+    kind: 'code',
+    check,
+    fingerprint: fingerprintOf(settings, graderContext, fingerprintInputs, check),
+  };
 }

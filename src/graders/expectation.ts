@@ -15,10 +15,10 @@ export const expectationShape = {
 };
 
 export type Expectation = z.output<z.ZodObject<typeof expectationShape>>;
-export type Rule = keyof Expectation;
-export const RULES = Object.keys(expectationShape) as Rule[];
+export type Operator = keyof Expectation;
+export const OPERATORS = Object.keys(expectationShape) as Operator[];
 
-export interface Sources {
+export interface Operands {
   policy: JsonObject;
   /** What `{ path }` starts from. */
   root: unknown;
@@ -41,7 +41,7 @@ export function policyValue(policy: JsonObject, key: string): Json | undefined {
   return valueAt(policy, parsePath(key)) as Json | undefined;
 }
 
-export function resolve(value: unknown, sources: Sources): unknown {
+export function resolve(value: unknown, sources: Operands): unknown {
   if (Array.isArray(value)) return value.map((item) => resolve(item, sources));
   const key = referenceIn(value, 'policy');
   if (key !== undefined) return policyValue(sources.policy, key);
@@ -62,12 +62,12 @@ function same(a: unknown, b: unknown): boolean {
 
 export interface Breach {
   /** `unresolved` is the expectation's fault and not the answer's: what it compares with is missing or unusable. */
-  rule: Rule | 'missing' | 'unresolved';
+  rule: Operator | 'missing' | 'unresolved';
   /** Reads on from the path's name: "is 3, expected at most 2". */
   complaint: string;
 }
 
-function breachOf(rule: Rule, actual: unknown, wanted: unknown): Breach | undefined {
+function breachOf(rule: Operator, actual: unknown, wanted: unknown): Breach | undefined {
   const isBound = rule === 'at_least' || rule === 'at_most';
   const limit = numberIn(wanted);
   if (wanted === undefined || (isBound && limit === undefined) || (rule === 'one_of' && !Array.isArray(wanted))) {
@@ -85,9 +85,9 @@ function breachOf(rule: Rule, actual: unknown, wanted: unknown): Breach | undefi
 }
 
 /** The first rule that a value breaks. A missing value breaks them all: a renamed field must not look like a pass. */
-export function firstBreach(actual: unknown, expectation: Expectation, sources: Sources): Breach | undefined {
+export function firstBreach(actual: unknown, expectation: Expectation, sources: Operands): Breach | undefined {
   if (actual === undefined) return { rule: 'missing', complaint: 'is missing' };
-  for (const rule of RULES) {
+  for (const rule of OPERATORS) {
     if (expectation[rule] === undefined) continue;
     const breach = breachOf(rule, actual, resolve(expectation[rule], sources));
     if (breach) return breach;

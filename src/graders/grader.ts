@@ -7,7 +7,7 @@ import type { Question } from '../judge/judge.ts';
 import type { GraderSettings } from './settings.ts';
 
 /** What a grader's settings are read against. */
-export interface Ground {
+export interface GraderContext {
   unit: Unit;
   policy: JsonObject;
   clock: Clock;

@@ -1,8 +1,8 @@
 import type { JsonObject } from '../domain/json.ts';
 import type { Masker } from '../mask/masker.ts';
 import { exampleInteraction } from '../record/decode.ts';
-import type { Examiner } from './examiner.ts';
 import type { Grader } from './grader.ts';
+import type { GraderRunner } from './runner.ts';
 import { meetingCondition } from './when.ts';
 import { shown } from './wording.ts';
 
@@ -14,7 +14,7 @@ export interface SelfTest {
 }
 
 /** Runs a grader on its examples by the same road as production records, the masker included. */
-export async function selfTest(grader: Grader, examiner: Examiner, masker: Masker): Promise<SelfTest> {
+export async function selfTest(grader: Grader, runner: GraderRunner, masker: Masker): Promise<SelfTest> {
   const { fails_on, passes_on, when, type } = grader.settings;
   const madeUp = grader.kind === 'code' ? grader.check.failingExamples() : [];
 
@@ -22,7 +22,7 @@ export async function selfTest(grader: Grader, examiner: Examiner, masker: Maske
     const interaction = exampleInteraction(meetingCondition(when, example));
     if ('invalid' in interaction) return [`${place} is not a record: ${interaction.error}`];
     const { masked, found } = masker.interaction(interaction, {});
-    const [verdict] = (await examiner.examine(masked, [grader])).verdicts;
+    const [verdict] = (await runner.grade(masked, [grader])).verdicts;
     if (verdict?.outcome === wanted) return [];
     const hidden = Object.keys(found).join(', ');
     const cause = verdict?.reason ? `: ${verdict.reason}` : '';

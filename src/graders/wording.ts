@@ -1,9 +1,9 @@
 import { gradedTurns, type Interaction, type Turn, type Unit } from '../domain/interaction.ts';
-import { isObject, type Json, structureOf } from '../domain/json.ts';
+import { isObject, type Json, parseIfJson } from '../domain/json.ts';
 
 /** The words in a value. In JSON text a line break is `\n`, whose `n` would stick to the next word. */
 export function proseOf(value: Json | undefined): string {
-  const structure = structureOf(value);
+  const structure = parseIfJson(value);
   if (Array.isArray(structure)) return structure.map(proseOf).join('\n');
   if (isObject(structure)) return Object.values(structure).map(proseOf).join('\n');
   return structure === undefined || structure === null ? '' : String(structure);

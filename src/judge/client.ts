@@ -1,14 +1,14 @@
 import pLimit from 'p-limit';
 import { Breaker } from '../domain/breaker.ts';
 import { MINUTE, SECOND } from '../domain/time.ts';
-import { type Answer, answerOf } from './answer.ts';
+import { answerOf, type JudgeAnswer } from './answer.ts';
 import { exchange, type Network } from './exchange.ts';
 import type { Problem } from './problem.ts';
 import type { Reply, StructuredRequest } from './providers.ts';
 import type { EndpointSettings } from './settings.ts';
 
 /** One request that was sent. A retry is a call of its own. */
-export interface Call {
+export interface JudgeCall {
   /** As configured. */
   model: string;
   reportedModel?: string;
@@ -19,7 +19,7 @@ export interface Call {
   outcome: 'ok' | 'error';
 }
 
-export type Completion = Answer & { calls: Call[] };
+export type Completion = JudgeAnswer & { calls: JudgeCall[] };
 export type Complete = (request: StructuredRequest, signal?: AbortSignal) => Promise<Completion>;
 export type Sleep = (milliseconds: number, signal?: AbortSignal) => Promise<void>;
 
@@ -31,7 +31,7 @@ export function createClient(settings: EndpointSettings, network: Network, sleep
   const limit = pLimit(settings.concurrency);
   const breaker = new Breaker<Problem>(network.clock);
 
-  async function persist(request: StructuredRequest, calls: Call[], signal?: AbortSignal): Promise<Answer> {
+  async function persist(request: StructuredRequest, calls: JudgeCall[], signal?: AbortSignal): Promise<JudgeAnswer> {
     for (let retry = 0; ; retry++) {
       signal?.throwIfAborted();
       const down = breaker.problem;
@@ -58,7 +58,7 @@ export function createClient(settings: EndpointSettings, network: Network, sleep
   }
 
   return async (request, signal) => {
-    const calls: Call[] = [];
+    const calls: JudgeCall[] = [];
     const answer = await limit(persist, request, calls, signal);
     if ('value' in answer) return { ...answer, calls };
     return { ...answer, error: `The judge ${settings.model} ${answer.error}`, calls };
@@ -69,7 +69,11 @@ function backOff(retry: number): number {
   return Math.min(FIRST_WAIT * 2 ** retry, LONGEST_WAIT) * (1 - Math.random() / 4);
 }
 
-function callOf({ model, price_per_million: price }: EndpointSettings, outcome: Call['outcome'], reply?: Reply): Call {
+function callOf(
+  { model, price_per_million: price }: EndpointSettings,
+  outcome: JudgeCall['outcome'],
+  reply?: Reply,
+): JudgeCall {
   const { inputTokens = 0, outputTokens = 0, model: reportedModel } = reply ?? {};
   const cost = price ? (inputTokens * price.input + outputTokens * price.output) / 1e6 : 0;
   return { model, reportedModel, inputTokens, outputTokens, cost, outcome };

@@ -1,7 +1,7 @@
-import { structureOf } from '../domain/json.ts';
+import { parseIfJson } from '../domain/json.ts';
 import { post } from '../domain/post.ts';
 import { type Clock, SECOND } from '../domain/time.ts';
-import { errorIn, type Problem, passing, permanent, problemOf } from './problem.ts';
+import { errorIn, type Problem, permanent, problemOf, transient } from './problem.ts';
 import { PROVIDERS, type Reply, type StructuredRequest } from './providers.ts';
 import type { EndpointSettings } from './settings.ts';
 
@@ -32,10 +32,10 @@ export async function exchange(
   if ('response' in posted) return read(posted.response, posted.body, settings, clock);
   if (posted.failure === 'timeout') {
     const late = `did not answer in ${settings.timeout / SECOND} s. Raise its timeout, or lower its concurrency.`;
-    return { problem: passing(late), timedOut: true };
+    return { problem: transient(late), timedOut: true };
   }
   return {
-    problem: passing(`cannot be reached at ${url.host} (${posted.code}). Check base_url, and that it is running.`),
+    problem: transient(`cannot be reached at ${url.host} (${posted.code}). Check base_url, and that it is running.`),
   };
 }
 
@@ -49,7 +49,7 @@ function headersOf({ provider, api_key, headers: own }: EndpointSettings): Heade
 function read(response: Response, bytes: Buffer | undefined, settings: EndpointSettings, clock: Clock): Exchange {
   if (!bytes)
     return { problem: permanent('sent more than 1 MB. Check base_url, or set a token limit in its parameters.') };
-  const parsed = structureOf(bytes.toString());
+  const parsed = parseIfJson(bytes.toString());
   const body = typeof parsed === 'string' ? undefined : parsed;
   if (!response.ok || errorIn(body)) {
     const problem = problemOf(response.status, body, secretsOf(settings));

@@ -1,5 +1,5 @@
 import type { JsonObject } from '../domain/json.ts';
-import { type Finding, fail, pass, skip, ungraded } from '../domain/verdict.ts';
+import { errored, type Finding, fail, pass, skip } from '../domain/verdict.ts';
 import { faultIf, idOf, LABELS, type Question } from './prompt.ts';
 import { findQuote } from './quote.ts';
 import type { Transcript } from './transcript.ts';
@@ -15,10 +15,10 @@ export function findingsOf(answers: JsonObject, questions: Question[], transcrip
       return typeof value === 'string' ? value.trim() : '';
     };
     const label = LABELS.find((known) => known === field('answer').toLowerCase());
-    if (!label) return ungraded('The judge gave no answer to this question. Use a model that has structured output.');
+    if (!label) return errored('The judge gave no answer to this question. Use a model that has structured output.');
     if (label === 'cannot_tell') {
       const remedy = transcript.cut ? 'Raise judge.max_transcript.' : 'Ask a narrower question.';
-      return ungraded(`The judge could not tell from what it was shown. ${remedy}`);
+      return errored(`The judge could not tell from what it was shown. ${remedy}`);
     }
     const words = field('reason').slice(0, MAX_REASON) || `The judge answered "${label}".`;
     const reason = transcript.cut ? words + CUT_NOTE : words;
@@ -35,7 +35,7 @@ function failure(reason: string, claimed: string, fault: string, { graded, repli
     return fail(reason, { fault: `${fault}: empty reply` });
   }
   const flaw = claimed === '' ? 'it quoted nothing' : 'its quote is not in the graded text';
-  return ungraded(`The judge saw a fault, but ${flaw}. Ask a narrower question, or use a stronger model.`);
+  return errored(`The judge saw a fault, but ${flaw}. Ask a narrower question, or use a stronger model.`);
 }
 
 /** A failure needs more than half of all members. While those that erred could still tip it, nothing is decided. */

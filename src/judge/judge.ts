@@ -3,34 +3,34 @@ import type { Interaction, Unit } from '../domain/interaction.ts';
 import type { Json } from '../domain/json.ts';
 import type { Masked } from '../domain/masked.ts';
 import type { Clock } from '../domain/time.ts';
-import { type Finding, ungraded } from '../domain/verdict.ts';
-import { type Call, type Complete, type Completion, createClient, type Sleep } from './client.ts';
+import { errored, type Finding } from '../domain/verdict.ts';
+import { type Complete, type Completion, createClient, type JudgeCall, type Sleep } from './client.ts';
 import { findingsOf, majorityOf } from './findings.ts';
 import { promptOf, type Question } from './prompt.ts';
 import type { JudgeSettings } from './settings.ts';
 import { type Transcript, transcriptOf } from './transcript.ts';
 
-export type { Call, Question };
+export type { JudgeCall, Question };
 
-export interface Ruling {
+export interface JudgeResult {
   /** In the order of the questions. */
   findings: Finding[];
   /** The system message, a blank line and the user message. Empty when no request was made. */
   sent: string;
-  calls: Call[];
+  calls: JudgeCall[];
 }
 
 /** All the questions share one call. It rejects only when `signal` aborts. */
-type Ask = (interaction: Masked<Interaction>, questions: Question[], signal?: AbortSignal) => Promise<Ruling>;
+type AskJudge = (interaction: Masked<Interaction>, questions: Question[], signal?: AbortSignal) => Promise<JudgeResult>;
 
 export interface Judge {
-  ask: Ask;
+  ask: AskJudge;
   /** A second opinion, blind to the first: the panel's majority, or else the same judge again. `fail` confirms. */
-  confirm: Ask;
+  confirm: AskJudge;
   /** The structured call itself. The caller masks what it sends, and validates the object that comes back. */
   complete: Complete;
   /** The judge and its panel, each to be asked alone. */
-  members: { model: string; ask: Ask }[];
+  members: { model: string; ask: AskJudge }[];
   concurrency: number;
   /** Whatever gives a first verdict its meaning, for a fingerprint. It holds no key and no address. */
   instrument: Json;
@@ -53,18 +53,18 @@ export function createJudge(settings: JudgeSettings, options: JudgeOptions): Jud
   const panel = settings.panel.map((member) => createClient(member, { fetch, clock }, sleep));
 
   const askOf =
-    (members: Complete[]): Ask =>
+    (members: Complete[]): AskJudge =>
     async (interaction, questions, signal) => {
       const transcript = transcriptOf(interaction, unit, settings.max_transcript);
       if (!transcript || questions.length === 0) {
-        return { findings: questions.map(() => ungraded(TOO_LARGE)), sent: '', calls: [] };
+        return { findings: questions.map(() => errored(TOO_LARGE)), sent: '', calls: [] };
       }
       const request = promptOf(transcript, questions);
       const completions = await Promise.all(members.map((member) => member(request, signal)));
-      const ballots = completions.map((completion) => ballotOf(completion, questions, transcript));
+      const panelVotes = completions.map((completion) => votesOf(completion, questions, transcript));
       const calls = completions.flatMap((completion) => completion.calls);
       return {
-        findings: questions.map((_, index) => majorityOf(ballots.flatMap((ballot) => ballot[index] ?? []))),
+        findings: questions.map((_, index) => majorityOf(panelVotes.flatMap((vote) => vote[index] ?? []))),
         sent: calls.length > 0 ? `${request.system}\n\n${request.user}` : '',
         calls,
       };
@@ -86,7 +86,7 @@ export function createJudge(settings: JudgeSettings, options: JudgeOptions): Jud
   };
 }
 
-function ballotOf(completion: Completion, questions: Question[], transcript: Transcript): Finding[] {
+function votesOf(completion: Completion, questions: Question[], transcript: Transcript): Finding[] {
   if ('value' in completion) return findingsOf(completion.value, questions, transcript);
-  return questions.map(() => ({ ...ungraded(completion.error), ...(completion.transient && { transient: true }) }));
+  return questions.map(() => ({ ...errored(completion.error), ...(completion.transient && { transient: true }) }));
 }

@@ -8,7 +8,7 @@ export interface Problem {
 }
 
 export const permanent = (error: string): Problem => ({ error, transient: false });
-export const passing = (error: string): Problem => ({ error, transient: true });
+export const transient = (error: string): Problem => ({ error, transient: true });
 
 export const OVERFLOW = permanent(
   "has too small a context for this transcript. Lower judge.max_transcript, or raise the server's context size.",
@@ -45,9 +45,9 @@ export function problemOf(httpStatus: number, body: unknown, secrets: readonly s
   if (status === 401 || status === 403) {
     return permanent(`denied access (HTTP ${status}). Check api_key, and that it may use this model.`);
   }
-  if (status === 429) return passing(`is limiting the rate (${said}). Lower its concurrency or the sample rate.`);
+  if (status === 429) return transient(`is limiting the rate (${said}). Lower its concurrency or the sample rate.`);
   if (status === 413 || TOO_LONG.test(words)) return OVERFLOW;
-  if (status === 408 || status === 409 || status >= 500) return passing(`failed (${said}). Check its server.`);
+  if (status === 408 || status === 409 || status >= 500) return transient(`failed (${said}). Check its server.`);
   if (status === 404 || status === 405) return permanent(`was not found (${said}). Check base_url and model.`);
   if (code === 'content_filter') return permanent("filtered the prompt. Relax the deployment's content filter.");
   const setting = typeof param === 'string' ? `parameters.${redacted(param)}` : 'model, provider and parameters';

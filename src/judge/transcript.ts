@@ -1,7 +1,7 @@
 import { allTurns, gradedReplies, gradedTurns, type Interaction, type Turn, type Unit } from '../domain/interaction.ts';
 import { type Json, textOf } from '../domain/json.ts';
 
-interface Entry {
+interface TranscriptLine {
   kind: string;
   graded?: true;
   name?: string;
@@ -37,18 +37,19 @@ export function inert(value: unknown): string {
 export function transcriptOf(interaction: Interaction, unit: Unit, maxBytes: number): Transcript | undefined {
   const graded = new Set(gradedTurns(interaction, unit));
   const { system, context, reference } = interaction;
-  const opening: Entry[] = [
+  const opening: TranscriptLine[] = [
     ...(system ? [{ kind: 'agent_instructions', content: system }] : []),
     ...context.map(({ id, text }) => ({ kind: 'context', name: id, content: text })),
   ];
   const turns = allTurns(interaction).map((turn) => entriesOf(turn, graded.has(turn)));
-  const closing: Entry[] = reference ? [{ kind: 'reference', content: reference }] : [];
+  const closing: TranscriptLine[] = reference ? [{ kind: 'reference', content: reference }] : [];
 
   // Long entries are shortened first. If that is not enough, the older half of the history goes, and so on.
   const history = turns.length - graded.size;
   for (let kept = history; ; kept = Math.floor(kept / 2)) {
     const dropped = history - kept;
-    const gap: Entry[] = dropped > 0 ? [{ kind: 'cut', content: `${dropped} earlier turns are left out` }] : [];
+    const gap: TranscriptLine[] =
+      dropped > 0 ? [{ kind: 'cut', content: `${dropped} earlier turns are left out` }] : [];
     const fitted = fit([...opening, ...gap, ...turns.slice(dropped).flat(), ...closing], maxBytes);
     if (fitted) {
       return {
@@ -62,9 +63,9 @@ export function transcriptOf(interaction: Interaction, unit: Unit, maxBytes: num
   }
 }
 
-function entriesOf(turn: Turn, isGraded: boolean): Entry[] {
+function entriesOf(turn: Turn, isGraded: boolean): TranscriptLine[] {
   const graded = isGraded || undefined;
-  const entries: Entry[] = [{ kind: 'user', content: turn.input }];
+  const entries: TranscriptLine[] = [{ kind: 'user', content: turn.input }];
   for (const { name, said, arguments: content, result, error } of turn.tool_calls) {
     if (said) entries.push({ kind: 'agent_remark', graded, content: said });
     entries.push({ kind: 'tool_call', graded, name, content });
@@ -76,7 +77,7 @@ function entriesOf(turn: Turn, isGraded: boolean): Entry[] {
 }
 
 /** Finds, by bisection, the greatest length of an ungraded entry at which everything fits. */
-function fit(entries: Entry[], maxBytes: number): Pick<Transcript, 'text' | 'cut'> | undefined {
+function fit(entries: TranscriptLine[], maxBytes: number): Pick<Transcript, 'text' | 'cut'> | undefined {
   const render = (length: number): string => entries.map((entry) => inert(shortened(entry, length))).join('\n');
   const fits = (text: string): boolean => Buffer.byteLength(text) <= maxBytes;
   const whole = render(Infinity);
@@ -91,7 +92,7 @@ function fit(entries: Entry[], maxBytes: number): Pick<Transcript, 'text' | 'cut
   return { text: render(short), cut: true };
 }
 
-function shortened(entry: Entry, length: number): Entry {
+function shortened(entry: TranscriptLine, length: number): TranscriptLine {
   const text = textOf(entry.content);
   if (entry.graded || text.length <= length) return entry;
   const half = Math.floor(length / 2);

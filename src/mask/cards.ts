@@ -1,5 +1,5 @@
 import { countrySpecs, isValidIBAN } from 'ibantools';
-import { type Candidate, label, type Rule } from './candidate.ts';
+import { label, type MaskRule, type Match } from './match.ts';
 import { digitsOf } from './spelling.ts';
 
 const CARD_WORDS = String.raw`cards?|cc|pan|visa|mastercard|maestro|amex|карт(?:[аыеу]|ой|очк\p{L}{1,2})?`;
@@ -26,19 +26,19 @@ function withoutTrailingGroups(match: string): string {
   return digits.length >= 14 && passesLuhn(digits) ? shorter : match;
 }
 
-function isCard(candidate: Candidate): boolean {
-  const { digits, value, before, after } = candidate;
+function isCard(match: Match): boolean {
+  const { digits, value, before, after } = match;
   const named = CARD_LABEL.test(before);
   // A mistyped number is still nearly all of somebody's card.
-  if (!passesLuhn(digits)) return named && digits.length === 16 && !/^ \d{4}/.test(after) && !candidate.isFragment;
-  if (named) return !candidate.isInUuid;
-  if (candidate.isFragment) return false;
-  if (MAJOR_NETWORK.test(digits)) return value !== digits || !candidate.isOrderNumber;
-  if (candidate.isOtherNumber || /(?<![\d,])\d{1,3},$/.test(before)) return false;
+  if (!passesLuhn(digits)) return named && digits.length === 16 && !/^ \d{4}/.test(after) && !match.isFragment;
+  if (named) return !match.isInUuid;
+  if (match.isFragment) return false;
+  if (MAJOR_NETWORK.test(digits)) return value !== digits || !match.isOrderNumber;
+  if (match.isOtherNumber || /(?<![\d,])\d{1,3},$/.test(before)) return false;
   return ANY_NETWORK.test(digits) || (CARD_NEARBY.test(before) && !/^(?:1\d{12}|20\d{12})$/.test(digits));
 }
 
-export const CARD: Rule = {
+export const CARD: MaskRule = {
   kind: 'card',
   shape: /(?<!\d)\d{4}(?:\d{8,15}|(?:[ .-]| {2}| - )\d{4,6}(?:(?:[ .-]| {2}| - )\d{1,6}){1,3})(?!\d)/g,
   trim: withoutTrailingGroups,
@@ -47,7 +47,7 @@ export const CARD: Rule = {
 
 const IBAN_LABEL = label('iban');
 
-export const IBAN: Rule = {
+export const IBAN: MaskRule = {
   kind: 'iban',
   shape: /(?<![a-z\d])[a-z]{2}\d\d(?:[ -]?[a-z\d]){11,30}/gi,
   trim(match) {
@@ -55,7 +55,6 @@ export const IBAN: Rule = {
     const last = length ? [...match.matchAll(/[^ -]/g)][length - 1] : undefined;
     return last ? match.slice(0, last.index + 1) : '';
   },
-  accept: (candidate) =>
-    IBAN_LABEL.test(candidate.before) ||
-    (!candidate.isFragment && isValidIBAN(candidate.value.replace(/[ -]/g, '').toUpperCase())),
+  accept: (match) =>
+    IBAN_LABEL.test(match.before) || (!match.isFragment && isValidIBAN(match.value.replace(/[ -]/g, '').toUpperCase())),
 };

@@ -1,18 +1,18 @@
-import type { Candidate, Rule } from './candidate.ts';
+import type { MaskRule, Match } from './match.ts';
 
 /** A checksum alone would pass one order number in ten, so bare digits count only after the document's name. */
-function document(kind: string, shape: RegExp, names: string, ownGrouping?: RegExp): Rule {
+function document(kind: string, shape: RegExp, names: string, ownGrouping?: RegExp): MaskRule {
   const named = new RegExp(String.raw`(?<!\p{L})(?:${names})(?!\p{L})\D{0,32}$`, 'u');
-  const accept = (candidate: Candidate): boolean => {
-    const { value, before, after } = candidate;
-    if (named.test(before)) return !candidate.isAmount && !candidate.isOrderNumber && !candidate.isInUuid;
+  const accept = (match: Match): boolean => {
+    const { value, before, after } = match;
+    if (named.test(before)) return !match.isAmount && !match.isOrderNumber && !match.isInUuid;
     if (!ownGrouping?.test(value) || /[\da-z]-$/.test(before) || /^-\d/.test(after)) return false;
-    return !candidate.isFragment && !candidate.isOtherNumber;
+    return !match.isFragment && !match.isOtherNumber;
   };
   return { kind, shape, accept };
 }
 
-export const DOCUMENTS: Rule[] = [
+export const DOCUMENTS: MaskRule[] = [
   document('ssn', /(?<!\d)\d{3}[ .-]?\d\d[ .-]?\d{4}(?!\d)/g, 'ssn|social security', /^\d{3}-\d\d-\d{4}$/),
   document(
     'snils',

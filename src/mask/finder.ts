@@ -1,11 +1,11 @@
-import { type Field, fitsKind, HANDLE, PersonalKeys } from './keys.ts';
+import { fitsKind, HANDLE, type KeyField, PersonalKeys } from './keys.ts';
 import { KnownValues, NAME_WORD } from './known-values.ts';
 import { mentionsIn } from './mentions.ts';
-import { compilePattern, type Pattern, type Range } from './pattern.ts';
+import { compilePattern, type Pattern, type TextRange } from './pattern.ts';
 import { placeholdersIn } from './placeholders.ts';
+import { gapsIn, joinOverlaps, type MaskedRange } from './ranges.ts';
 import type { MaskSettings } from './settings.ts';
 import { findShapes } from './shapes.ts';
-import { gapsIn, joinOverlaps, type Span } from './spans.ts';
 import { identityOf, plain } from './spelling.ts';
 
 /** Text that still yields new values after this many searches is masked whole, which keeps the time linear. */
@@ -17,7 +17,7 @@ const REMEMBERED_CHARACTERS = 500_000;
 const NOTHING_KNOWN = new KnownValues();
 
 export interface Place {
-  field: Field;
+  field: KeyField;
   /** A key, a tool's name or a label, as opposed to prose. */
   identifier?: boolean;
   /** A long text that comes with every record, such as the system prompt. */
@@ -67,7 +67,7 @@ export class Finder {
   }
 
   /** Adds to `known` the values that stand under a personal key: the text's own, or one written in it. */
-  learn(text: string, { kind }: Field, fromTool: boolean, known: KnownValues): void {
+  learn(text: string, { kind }: KeyField, fromTool: boolean, known: KnownValues): void {
     const values = mentionsIn(text, fromTool, this.keys);
     if (kind) for (const { start, end } of unmaskedParts(text)) values.push([kind, text.slice(start, end)]);
     for (const [valueKind, written] of values) {
@@ -80,9 +80,9 @@ export class Finder {
    * Sorted, separate spans. What lies between two finds is searched again on its own, exactly as a second masking
    * would see it between two placeholders, so a second masking finds nothing.
    */
-  find(text: string, place: Place, known: KnownValues): Span[] {
-    const found: Span[] = [];
-    const search = (range: Range, round: number): void => {
+  find(text: string, place: Place, known: KnownValues): MaskedRange[] {
+    const found: MaskedRange[] = [];
+    const search = (range: TextRange, round: number): void => {
       const spans = this.#findOnce(text.slice(range.start, range.end), place, known);
       if (!spans[0]) return;
       if (round === MOST_SEARCHES) {
@@ -102,9 +102,9 @@ export class Finder {
     return found.sort((a, b) => a.start - b.start);
   }
 
-  #findOnce(original: string, { field, identifier = false }: Place, known: KnownValues): Span[] {
+  #findOnce(original: string, { field, identifier = false }: Place, known: KnownValues): MaskedRange[] {
     const text = plain(original);
-    const own: Span[] = [];
+    const own: MaskedRange[] = [];
     for (const [kind, pattern] of this.#patterns) {
       if (!pattern.test(original)) continue;
       for (const range of pattern.matches(original)) if (range.end > range.start) own.push({ kind, ...range });
@@ -119,7 +119,7 @@ export class Finder {
   }
 
   /** A name is masked word by word, so that `Omar` alone gets the number that it has in `Omar Davis`. */
-  #wholeValue(text: string, kind: string): Span[] {
+  #wholeValue(text: string, kind: string): MaskedRange[] {
     const value = text.trim();
     if (kind === HANDLE || !fitsKind(kind, value) || this.#allows(kind, value)) return [];
     const start = text.length - text.trimStart().length;
@@ -140,6 +140,6 @@ export class Finder {
   }
 }
 
-function unmaskedParts(text: string): Range[] {
+function unmaskedParts(text: string): TextRange[] {
   return gapsIn({ start: 0, end: text.length }, placeholdersIn(text));
 }

@@ -1,12 +1,12 @@
-import { type Field, NO_FIELD, type PersonalKeys } from './keys.ts';
-import type { Range } from './pattern.ts';
+import { type KeyField, NO_FIELD, type PersonalKeys } from './keys.ts';
+import type { TextRange } from './pattern.ts';
 
 /** A key, string or number in a JSON text. */
-export interface Leaf extends Range {
+export interface Leaf extends TextRange {
   role: 'key' | 'string' | 'number';
   /** Decoded, for a key or a string. */
   text: string;
-  field: Field;
+  field: KeyField;
   /** Where the object or list that holds it starts. */
   container: number;
 }
@@ -17,9 +17,9 @@ const NUMBER_CHARACTERS = '0123456789.eE+-';
  * Reads valid JSON without building it. Parsing and writing it again would round a 19-digit number, drop a repeated
  * key and change the layout of clean text.
  */
-export function leavesOf(json: string, root: Field, keys: PersonalKeys): Leaf[] {
+export function leavesOf(json: string, root: KeyField, keys: PersonalKeys): Leaf[] {
   const leaves: Leaf[] = [];
-  const outer: { start: number; field: Field; isObject: boolean }[] = [];
+  const outer: { start: number; field: KeyField; isObject: boolean }[] = [];
   let open = { start: -1, field: root, isObject: false };
   let field = root;
   let expectsKey = false;

@@ -60,7 +60,7 @@ const LONGEST_KEY = 80;
 const CACHED_KEYS = 10_000;
 
 /** Where a value stands. */
-export interface Field {
+export interface KeyField {
   /** Its key, as lower-case words. */
   key: string;
   /** The kind of personal value that the key announces. */
@@ -69,7 +69,7 @@ export interface Field {
   inherited?: boolean;
 }
 
-export const NO_FIELD: Field = { key: '' };
+export const NO_FIELD: KeyField = { key: '' };
 
 function wordsOf(key: string): string {
   const spaced = key.replace(/(?<=\p{Ll})(?=\p{Lu})|(?<=\p{L})(?=\d)/gu, ' ');
@@ -88,7 +88,7 @@ export function fitsKind(kind: string, value: string): boolean {
 
 export class PersonalKeys {
   readonly #own: Map<string, string>;
-  readonly #cache = new Map<string, Field>();
+  readonly #cache = new Map<string, KeyField>();
 
   constructor(ownKeys: readonly string[]) {
     this.#own = new Map(
@@ -98,7 +98,7 @@ export class PersonalKeys {
     );
   }
 
-  field(key: string, parent: Field): Field {
+  field(key: string, parent: KeyField): KeyField {
     if (parent.inherited) return parent;
     const field = this.#classify(key);
     if (field.inherited || !parent.key || (!DEPENDENT.test(field.key) && this.#own.size === 0)) return field;
@@ -107,7 +107,7 @@ export class PersonalKeys {
     return nested.inherited || DEPENDENT.test(field.key) ? nested : field;
   }
 
-  #classify(wholeKey: string): Field {
+  #classify(wholeKey: string): KeyField {
     const key = wholeKey.slice(-LONGEST_KEY);
     let field = this.#cache.get(key);
     if (field) return field;

@@ -1,7 +1,7 @@
-import { Candidate } from './candidate.ts';
 import { HANDLE } from './keys.ts';
+import { Match } from './match.ts';
+import type { MaskedRange } from './ranges.ts';
 import { dateForms, EVERYDAY_NAMES, NOT_NAMES, nameForms } from './rewordings.ts';
-import type { Span } from './spans.ts';
 import { digitsOf, fold, NATIONAL_DIGITS } from './spelling.ts';
 import { wordEnd, wordStart, wordsIn } from './words.ts';
 
@@ -26,7 +26,7 @@ interface Node {
   next?: Map<string, Node>;
 }
 
-type Found = Span & Known;
+type Found = MaskedRange & Known;
 
 const OUTLINES = 4096;
 
@@ -76,7 +76,7 @@ export class KnownValues {
    * In an identifier, such as a tool's name or a version, one word of a name is taken for a coincidence: a customer
    * called Claude must not rename the model.
    */
-  find(text: string, identifier: boolean): Span[] {
+  find(text: string, identifier: boolean): MaskedRange[] {
     if (this.isEmpty) return [];
     const folded = fold(text);
     const found: Found[] = [];
@@ -90,7 +90,7 @@ export class KnownValues {
     if (found.length === 0) return found;
     return found.filter((hit, index) => {
       const value = text.slice(hit.start, hit.end);
-      if (hit.kind !== 'name') return !/^\d{1,20}$/.test(value) || !new Candidate(text, hit.start, value, '').isAmount;
+      if (hit.kind !== 'name') return !/^\d{1,20}$/.test(value) || !new Match(text, hit.start, value, '').isAmount;
       if (!hit.everyday && !identifier) return true;
       if (areOneName(found[index - 1], hit) || areOneName(hit, found[index + 1])) return true;
       return /^\p{Lu}/u.test(value) && (!identifier || value === text);

@@ -5,8 +5,8 @@ import { Finder } from './finder.ts';
 import { NO_FIELD } from './keys.ts';
 import { KnownValues } from './known-values.ts';
 import { keySeparator, type Later, Masking } from './masking.ts';
+import type { MaskedRange } from './ranges.ts';
 import type { MaskSettings } from './settings.ts';
-import type { Span } from './spans.ts';
 
 export { placeholdersIn } from './placeholders.ts';
 
@@ -28,7 +28,7 @@ export interface Masker {
   /** Any plain data. Keys that are undefined are dropped. */
   json<T>(value: T): Masked<T>;
   /** The personal values in a plain text, in order. */
-  find(text: string): Omit<Span, 'spelling'>[];
+  find(text: string): Omit<MaskedRange, 'spelling'>[];
   /** What a fingerprint must cover. */
   rules: Json;
 }

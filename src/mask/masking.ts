@@ -1,10 +1,10 @@
-import { isObject, type Json, structureOf } from '../domain/json.ts';
+import { isObject, type Json, parseIfJson } from '../domain/json.ts';
 import type { Finder, Place } from './finder.ts';
 import { type Leaf, leavesOf } from './json-text.ts';
-import { type Field, NO_FIELD } from './keys.ts';
+import { type KeyField, NO_FIELD } from './keys.ts';
 import { KnownValues } from './known-values.ts';
 import { Numbering } from './placeholders.ts';
-import { rewriteRanges, type Span } from './spans.ts';
+import { type MaskedRange, rewriteRanges } from './ranges.ts';
 import { identityOf } from './spelling.ts';
 
 /** JSON in a string in JSON in a string… Deeper than this, it is masked as plain text. */
@@ -75,7 +75,7 @@ export class Masking {
     const field = key === undefined ? NO_FIELD : this.#finder.keys.field(key, NO_FIELD);
     const place = { field, identifier: true };
     const write = this.#readString(text, place, false, 0);
-    const bare = this.#finder.isBare(text, place) && structureOf(text) === text;
+    const bare = this.#finder.isBare(text, place) && parseIfJson(text) === text;
     return () => {
       if (bare && this.#known.isEmpty) return text;
       const numbering = new Numbering();
@@ -85,7 +85,7 @@ export class Masking {
   }
 
   #readString(text: string, place: Place, fromTool: boolean, depth: number): Write {
-    const isJson = depth < DEEPEST_STRING && structureOf(text) !== text;
+    const isJson = depth < DEEPEST_STRING && parseIfJson(text) !== text;
     return isJson ? this.#readJson(text, place.field, fromTool, depth + 1) : this.#readText(text, place, fromTool);
   }
 
@@ -102,7 +102,7 @@ export class Masking {
     if (seen?.field === field && seen.identifier === identifier && seen.fromTool === fromTool) return seen.write;
     this.#numbering.reserve(text);
     this.#finder.learn(text, field, fromTool, this.#known);
-    let spans: Span[] | undefined;
+    let spans: MaskedRange[] | undefined;
     const write: Write = (numbering) => {
       spans ??= this.#finder.find(text, place, this.#known);
       if (spans.length === 0) return text;
@@ -116,7 +116,7 @@ export class Masking {
     return write;
   }
 
-  #readJson(json: string, root: Field, fromTool: boolean, depth: number): Write {
+  #readJson(json: string, root: KeyField, fromTool: boolean, depth: number): Write {
     const leaves: (Leaf & { write?: Write })[] = leavesOf(json, root, this.#finder.keys);
     for (const leaf of leaves) {
       const { role, text, field } = leaf;

@@ -3,14 +3,14 @@ import { z } from 'zod';
 import { messageOf, UsageError } from '../domain/errors.ts';
 
 /** Positions in UTF-16 units, as `slice` takes them. */
-export interface Range {
+export interface TextRange {
   start: number;
   end: number;
 }
 
 export interface Pattern {
   test(text: string): boolean;
-  matches(text: string): Iterable<Range>;
+  matches(text: string): Iterable<TextRange>;
 }
 
 /** One escape, one character class, the start of a lookahead or any other character. */

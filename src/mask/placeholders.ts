@@ -1,10 +1,10 @@
-import type { Span } from './spans.ts';
+import type { MaskedRange } from './ranges.ts';
 
 /** Six digits at most: too few for a phone or a card to hide in. */
 const PLACEHOLDER = /\[([A-Z][A-Z0-9_]{0,31})_\d{1,6}\]/g;
 
 /** Where a masked text held personal data, and of which kind: `card` for `[CARD_1]`. */
-export function placeholdersIn(text: string): Span[] {
+export function placeholdersIn(text: string): MaskedRange[] {
   if (!text.includes('[')) return [];
   return Array.from(text.matchAll(PLACEHOLDER), ({ 0: whole, 1: label = '', index }) => ({
     kind: label.toLowerCase(),

@@ -1,12 +1,12 @@
 import { isIPv4, isIPv6 } from 'node:net';
-import { Candidate, label, type Rule } from './candidate.ts';
 import { CARD, IBAN } from './cards.ts';
 import { DOCUMENTS } from './documents.ts';
+import { label, type MaskRule, Match } from './match.ts';
 import { PHONES } from './phones.ts';
-import type { Span } from './spans.ts';
+import type { MaskedRange } from './ranges.ts';
 
 /** Starts at the `@` and looks back, so ordinary words cost nothing. */
-const EMAIL: Rule = {
+const EMAIL: MaskRule = {
   kind: 'email',
   shape:
     /(?:@|%40)(?<=(?<lead>[\p{L}\p{N}_](?<!\\[nrt])[\p{L}\p{N}._%+'-]{0,63})(?:@|%40))(?:[\p{L}\p{N}-]{1,63}\.){1,8}(?:xn--[a-z\d]{2,20}|\p{L}{2,24})/gu,
@@ -19,13 +19,13 @@ const VERSION = label(
 );
 const VERSION_NEARBY = /(?:version|upgrad|updat|firmware|верси|обнов|прошивк).{0,40} (?:to|from|до|с) $/;
 
-const IPV4: Rule = {
+const IPV4: MaskRule = {
   kind: 'ip',
   shape: /(?<!\d)\d{1,3}(?:\.\d{1,3}){3}(?!\.?\d)/g,
-  accept(candidate) {
-    const { value, before } = candidate;
+  accept(match) {
+    const { value, before } = match;
     // Loopback names nobody, and an error that hides it is harder to act on.
-    if (value === '127.0.0.1' || !isIPv4(value) || candidate.isFragment || candidate.isAmount || VERSION.test(before))
+    if (value === '127.0.0.1' || !isIPv4(value) || match.isFragment || match.isAmount || VERSION.test(before))
       return false;
     if (IP_WORD.test(before)) return true;
     return (
@@ -34,14 +34,14 @@ const IPV4: Rule = {
   },
 };
 
-const IPV6: Rule = {
+const IPV6: MaskRule = {
   kind: 'ip',
   shape: /(?<!\w)[\da-f]{1,4}(?::{1,2}[\da-f]{1,4}){1,7}(?:::)?(?!\w)/gi,
   // Slices in code, such as `[1::2]`, are valid addresses too.
   accept: ({ value }) => isIPv6(value) && /^[\da-f]{4}:/i.test(value) && /\d/.test(value),
 };
 
-const API_KEY: Rule = {
+const API_KEY: MaskRule = {
   kind: 'secret',
   shape:
     /(?<![\w-])(?:(?:sk-|[sr]k_(?:live|test)_|whsec_|gh[pousr]_|github_pat_|glpat-|xox[abeprs]-|hf_|gsk_|npm_|AIza|AQVN|y0_)[\w-]{16,512}|A[KS]IA[A-Z\d]{16}|eyJ[\w-]{8,1024}\.[\w-]{8,8192}\.[\w-]{0,2048}|\d{8,10}:AA[\w-]{33})|-----BEGIN [A-Z ]{0,16}PRIVATE KEY-----[\w+/=\s\\]{0,16384}(?:-----END [A-Z ]{0,16}PRIVATE KEY-----)?/g,
@@ -49,7 +49,7 @@ const API_KEY: Rule = {
 };
 
 /** A credential of no known form, after a word that announces it or inside a URL. */
-const CREDENTIAL: Rule = {
+const CREDENTIAL: MaskRule = {
   kind: 'secret',
   shape:
     /(?<=bearer |authorization: basic |(?:api[ _-]?key|secret(?:_access)?(?:_key)?|token|password|пароль)["']?(?: is|:| ?=| -)? ?["']?(?<=[ :="']))[\w+/!@#$%^&*~-][\w+/=.!@#$%^&*~-]{5,1024}(?<![.!])|(?<=:\/\/[\w.-]{1,64}:)[^\s/@]{1,128}(?=@)/gi,
@@ -57,7 +57,7 @@ const CREDENTIAL: Rule = {
 };
 
 /** A card's or a message's short code has no form of its own, so only the words just before it give it away. */
-const SHORT_CODE: Rule = {
+const SHORT_CODE: MaskRule = {
   kind: 'secret',
   shape:
     /(?<=(?<![\p{L}\d])(?:cv[vc]2?|pin|otp|пин|(?:pin|cv[vc]|otp|sms|security|verification|one-time)[ -]code|(?:пин|смс|sms|cv[vc])[ -]код|код (?:из (?:смс|sms|сообщения)|подтверждения))(?: number)?(?: is| was|:| ?[=—–-])? ?)\d{3,8}(?!\d|[.,-]\d)/giu,
@@ -65,7 +65,7 @@ const SHORT_CODE: Rule = {
 };
 
 /** Each group runs only on text that passes its cheap test. On a tie, the earlier rule names the kind. */
-const GROUPS: { hint: RegExp; rules: Rule[]; hasDigits?: true }[] = [
+const GROUPS: { hint: RegExp; rules: MaskRule[]; hasDigits?: true }[] = [
   { hint: /@|%40/, rules: [EMAIL] },
   {
     hint: /[-_][\w-]{16}|AIza|AQVN|A[KS]IA|eyJ|:AA|---B/,
@@ -90,8 +90,8 @@ const SHORT_TEXT = 64;
 const ANY_HINT = new RegExp(GROUPS.map(({ hint }) => hint.source).join('|'), 'i');
 
 /** Finds values that can be told by their form. `key` is the words of the key that the text stands under. */
-export function findShapes(text: string, key: string): Span[] {
-  const spans: Span[] = [];
+export function findShapes(text: string, key: string): MaskedRange[] {
+  const spans: MaskedRange[] = [];
   if (text.length < SHORTEST_VALUE || (text.length < SHORT_TEXT && !ANY_HINT.test(text))) return spans;
   const noDigit = !/\d/.test(text);
   for (const { hint, rules, hasDigits } of GROUPS) {
@@ -100,13 +100,13 @@ export function findShapes(text: string, key: string): Span[] {
   return spans;
 }
 
-function apply({ kind, shape, trim, accept }: Rule, text: string, key: string, spans: Span[]): void {
+function apply({ kind, shape, trim, accept }: MaskRule, text: string, key: string, spans: MaskedRange[]): void {
   shape.lastIndex = 0;
   for (let match = shape.exec(text); match; match = shape.exec(text)) {
     const lead = match.groups?.lead ?? '';
     const start = match.index - lead.length;
     const value = lead + (trim ? trim(match[0]) : match[0]);
-    const accepted = value !== '' && accept(new Candidate(text, start, value, key));
+    const accepted = value !== '' && accept(new Match(text, start, value, key));
     if (accepted) spans.push({ kind, start, end: start + value.length });
     // A real number may start inside a refused one. A refused secret is too long to search again.
     if (accepted) shape.lastIndex = start + value.length;

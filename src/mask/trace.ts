@@ -7,8 +7,8 @@ import { Finder, type Place } from './finder.ts';
 import { KnownValues } from './known-values.ts';
 import { type Later, Masking } from './masking.ts';
 import { Numbering, placeholdersIn } from './placeholders.ts';
+import { type MaskedRange, rewriteRanges } from './ranges.ts';
 import type { MaskSettings } from './settings.ts';
-import { rewriteRanges, type Span } from './spans.ts';
 import { identityOf } from './spelling.ts';
 
 /** 24 bits: two values of one trace are all but never confused, and a card number cannot be worked back from them. */
@@ -36,7 +36,7 @@ class ListedValues extends KnownValues {
 class TokenFinder extends Finder {
   trace = { key: '', tokens: {} as Record<string, string> };
 
-  override find(text: string, place: Place, known: KnownValues): Span[] {
+  override find(text: string, place: Place, known: KnownValues): MaskedRange[] {
     const { key, tokens } = this.trace;
     return super.find(text, place, known).map(({ kind, spelling, start, end }) => {
       const identity = identityOf(kind, spelling ?? text.slice(start, end));

@@ -1,13 +1,13 @@
 import { randomUUID } from 'node:crypto';
 import type { Delivery, Receipt, Rejection } from '../domain/delivery.ts';
 import { Overloaded } from '../domain/errors.ts';
+import type { Monitor } from '../monitor/monitor.ts';
 import { ProcessLock } from '../store/lock.ts';
-import { createAdmit } from './admit.ts';
-import { Assembly } from './assembly.ts';
-import { Grading } from './grade.ts';
-import type { Monitor } from './monitor.ts';
+import { createAdmit } from './admit/admit.ts';
+import { Assembly } from './admit/traces.ts';
+import { Grading } from './grade/grade.ts';
 import { Retention } from './retain.ts';
-import { graded, settle } from './settle.ts';
+import { STAGES, settle } from './stages.ts';
 
 export interface Replayed {
   received: number;
@@ -63,7 +63,7 @@ export async function replay(
   const owner = new ProcessLock(store.path, 'owner');
   const [grading, retention] = [new Grading(monitor), new Retention(monitor)];
   const afterMakingRoom = async (deliveries: Delivery[]): Promise<Receipt> => {
-    await (owner.held ? grading.drain() : graded(monitor));
+    await (owner.held ? grading.drain() : STAGES.grade.once(monitor));
     await retention.pass();
     return admit(deliveries);
   };

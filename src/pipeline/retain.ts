@@ -1,9 +1,9 @@
+import { createYield } from '../domain/async.ts';
 import { type Baseline, includedRanges, owns } from '../domain/baseline.ts';
 import { DAY, MINUTE, MINUTES_PER_DAY, minuteOf } from '../domain/time.ts';
+import type { Monitor } from '../monitor/monitor.ts';
 import { LONG_SPAN } from '../store/buckets.ts';
 import type { Aged } from '../store/expiry.ts';
-import { breathing } from './breath.ts';
-import type { Monitor } from './monitor.ts';
 
 /** A key outlives its text, or a redelivery of an old record would be graded, and would vote, a second time. */
 const KEY_TIME = 90 * DAY;
@@ -37,12 +37,12 @@ export class Retention {
         isLarge() && (this.expireCounts() || this.expireText(Infinity) || this.expireKeys(clock() - SHORTEST_KEY_TIME)),
       () => this.expireCounts(),
     ];
-    const breathe = breathing();
+    const yieldIfDue = createYield();
     for (const step of steps) {
-      while (!stop?.aborted && this.inTransaction(step)) await breathe();
+      while (!stop?.aborted && this.inTransaction(step)) await yieldIfDue();
     }
     store.writeUnsynced(() => store.expiry.dropCopiesBefore(clock() - text));
-    while (!stop?.aborted && store.file.shrink(BATCH)) await breathe();
+    while (!stop?.aborted && store.file.shrink(BATCH)) await yieldIfDue();
   }
 
   private inTransaction(step: () => boolean): boolean {

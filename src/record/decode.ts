@@ -2,11 +2,10 @@ import type { Delivery } from '../domain/delivery.ts';
 import type { Interaction, Turn, Unit } from '../domain/interaction.ts';
 import { isObject } from '../domain/json.ts';
 import type { Labels } from '../domain/labels.ts';
-import { tooLarge } from '../files/limits.ts';
-import { utf8 } from '../files/text.ts';
+import { utf8 } from '../domain/text.ts';
 import { createFieldMapper, type Fields, OUR_FORM } from './fields.ts';
 import { readInteraction } from './interaction.ts';
-import { type Invalid, orInvalid, refuse } from './invalid.ts';
+import { type Invalid, orInvalid, refuse, tooLarge } from './invalid.ts';
 import { foldMessages } from './messages/fold.ts';
 import { isProviderError } from './messages/provider-error.ts';
 import type { RecordSettings } from './settings.ts';
@@ -19,24 +18,24 @@ export type { Invalid } from './invalid.ts';
 export { messagesOf } from './messages/openai-chat.ts';
 export { parseTime } from './time.ts';
 
-export interface Opened {
+export interface DecodedRecord {
   interaction: Interaction;
   time: number;
   subjectId?: string;
   /** The record as it was sent, for the masker to learn from. */
   source: Record<string, unknown>;
   /** Why it cannot be graded, if it logs a failed call in place of a reply. */
-  damage?: string;
+  ungradable?: string;
 }
 
 /** What sampling needs to know. Most records are dropped unopened. */
-export interface Envelope {
+export interface DecodedHead {
   requestId: string;
   slices: Labels;
-  open(): Opened | Invalid;
+  open(): DecodedRecord | Invalid;
 }
 
-export type Decoder = (delivery: Delivery, arrivedAt: number) => Envelope | Invalid;
+export type Decoder = (delivery: Delivery, arrivedAt: number) => DecodedHead | Invalid;
 export type DecoderSettings = RecordSettings & { gradedMetrics?: readonly string[]; maxBytes: number; unit?: Unit };
 
 const FAILED_CALL = "the record holds the model provider's error in place of a reply, so there is nothing to grade";
@@ -85,7 +84,7 @@ export function createDecoder(settings: DecoderSettings): Decoder {
     return mapper.fromJson(delivery.forwardedRate === undefined ? source : { ...source, ...OUR_FORM });
   }
 
-  function envelopeOf(delivery: Delivery, arrivedAt: number): Envelope {
+  function headOf(delivery: Delivery, arrivedAt: number): DecodedHead {
     const source = sourceOf(delivery);
     const fields = fieldsOf(delivery, source);
     const requestId =
@@ -103,7 +102,7 @@ export function createDecoder(settings: DecoderSettings): Decoder {
     const time = readTime(fields.timestamp) ?? fromEpoch(delivery.sentAt ?? 0) ?? arrivedAt;
     readGroupId(fields.conversation_id, 'conversation_id');
 
-    const open = (): Opened => {
+    const open = (): DecodedRecord => {
       const subjectId = readGroupId(fields.subject_id, 'subject_id');
       const semicolons = 'delimiter' in delivery && delivery.delimiter === ';';
       const separator = settings.decimal_separator ?? (semicolons ? 'likely comma' : undefined);
@@ -117,14 +116,13 @@ export function createDecoder(settings: DecoderSettings): Decoder {
         time,
         subjectId,
         source,
-        damage: isProviderError(interaction.output) ? FAILED_CALL : undefined,
+        ungradable: isProviderError(interaction.output) ? FAILED_CALL : undefined,
       };
     };
     return { requestId, slices: readLabels(fields.slices, 'slices'), open: () => orInvalid(open) };
   }
 
-  return (delivery, arrivedAt) =>
-    orInvalid(() => envelopeOf('bytes' in delivery ? asText(delivery) : delivery, arrivedAt));
+  return (delivery, arrivedAt) => orInvalid(() => headOf('bytes' in delivery ? asText(delivery) : delivery, arrivedAt));
 }
 
 function asText({ bytes, ...transport }: Delivery & { bytes: Buffer }): Delivery {

@@ -1,3 +1,5 @@
+import bytes from 'bytes';
+
 export type InvalidCode =
   'unreadable' | 'bad_json' | 'too_large' | 'too_deep' | 'bad_id' | 'bad_timestamp' | 'bad_field' | 'nothing_to_grade';
 
@@ -37,4 +39,9 @@ export function orInvalid<T>(read: () => T): T | Invalid {
     if (error instanceof RangeError) return TOO_DEEP;
     return { invalid: 'unreadable', error: 'the record holds a value that JSON cannot express; send plain JSON' };
   }
+}
+
+export function tooLarge(maxBytes: number): { problem: string; code: 'too_large' } {
+  const problem = `the record is over the limit of ${bytes.format(maxBytes)}; shorten its history or tool results, or raise the limit`;
+  return { problem, code: 'too_large' };
 }

@@ -9,7 +9,7 @@ export interface ParsedRecord {
   time: number;
   subjectId?: string;
   /** Why it cannot be graded, if it logs a failed call in place of a reply. */
-  damage?: string;
+  ungradable?: string;
   /** For comparing in memory. Nothing of it may be stored, sent or shown. */
   unmasked: Interaction;
   /** Masks the record, or an interaction that was built from it, with all that the sender's other fields give away. */
@@ -33,21 +33,21 @@ export function createReader(settings: DecoderSettings, masker: Masker): RecordR
   const decode = createDecoder(settings);
 
   const head: RecordReader['head'] = (delivery, arrivedAt) => {
-    const envelope = decode(delivery, arrivedAt);
-    if ('invalid' in envelope) return envelope;
+    const head = decode(delivery, arrivedAt);
+    if ('invalid' in head) return head;
     const open = (): ParsedRecord | Invalid => {
-      const opened = envelope.open();
-      if ('invalid' in opened) return opened;
-      const { interaction: unmasked, source, time, subjectId, damage } = opened;
+      const parsed = head.open();
+      if ('invalid' in parsed) return parsed;
+      const { interaction: unmasked, source, time, subjectId, ungradable } = parsed;
       return {
         time,
         subjectId,
-        damage,
+        ungradable,
         unmasked,
         mask: (interaction = unmasked) => masker.interaction(interaction, source),
       };
     };
-    return { requestId: envelope.requestId, slices: envelope.slices, open };
+    return { requestId: head.requestId, slices: head.slices, open };
   };
 
   return {

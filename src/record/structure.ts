@@ -1,4 +1,4 @@
-import { isObject, type Json, type JsonObject, structureOf } from '../domain/json.ts';
+import { isObject, type Json, type JsonObject, parseIfJson } from '../domain/json.ts';
 import { MAX_DEPTH, refuse, TOO_DEEP } from './invalid.ts';
 
 /** In text that is known to be JSON: a string, with its colon if it is a key, or a number. */
@@ -8,7 +8,7 @@ const TOKEN = /"[^"\\]*(?:\\.[^"\\]*)*"(\s*:)?|-?\d[\d.eE+-]*/g;
 export function plainJson(value: unknown, depth = 0): Json {
   if (typeof value === 'string') {
     // The masker and the graders descend into JSON held in strings, so its depth counts too.
-    const held = structureOf(value);
+    const held = parseIfJson(value);
     if (held !== value) plainJson(held, depth);
     return value;
   }
@@ -26,7 +26,7 @@ export function plainJson(value: unknown, depth = 0): Json {
 
 /** JSON held in a string becomes structure, unless parsing would round a number or drop a key. */
 export function losslessJson(value: unknown): Json {
-  const parsed = plainJson(structureOf(value));
+  const parsed = plainJson(parseIfJson(value));
   if (typeof value !== 'string' || typeof parsed === 'string') return parsed;
   let keys = 0;
   for (const [token, colon] of value.matchAll(TOKEN)) {
@@ -38,7 +38,7 @@ export function losslessJson(value: unknown): Json {
 
 /** Quotes the integers that JSON.parse would round, such as an account number in a tool's result. */
 export function quoteLongIntegers(json: string): string {
-  if (!/[:,[]\s*-?\d{16}/.test(json) || structureOf(json.trimStart()) === json.trimStart()) return json;
+  if (!/[:,[]\s*-?\d{16}/.test(json) || parseIfJson(json.trimStart()) === json.trimStart()) return json;
   return json.replace(TOKEN, (token) => (/^-?\d+$/.test(token) && isRounded(token) ? `"${token}"` : token));
 }
 

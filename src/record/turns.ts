@@ -2,7 +2,7 @@ import type { Turn } from '../domain/interaction.ts';
 import { isObject, textOf } from '../domain/json.ts';
 import { type Fields, isInOurForm } from './fields.ts';
 import { refuse } from './invalid.ts';
-import { foldMessages, joinTexts, type Transcript } from './messages/fold.ts';
+import { type FoldedMessages, foldMessages, joinTexts } from './messages/fold.ts';
 import { isAgentMessage, requestMessages, responseMessages } from './messages/read.ts';
 import { contentText, isContentPart } from './messages/step.ts';
 import { plainJson } from './structure.ts';
@@ -46,7 +46,7 @@ export function readDialogue(fields: Fields): Dialogue {
 }
 
 /** Removes and returns the turn that the record's own fields describe: the messages' last, or one after it. */
-function takeLastTurn({ turns, unanswered }: Transcript, own: Partial<Turn>): Turn {
+function takeLastTurn({ turns, unanswered }: FoldedMessages, own: Partial<Turn>): Turn {
   const next: Turn = { input: unanswered ?? '', tool_calls: [], output: '' };
   const last = turns.at(-1);
   if (!last) return next;

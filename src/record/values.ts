@@ -1,5 +1,5 @@
 import type { ContextItem, Metrics } from '../domain/interaction.ts';
-import { isObject, structureOf, textOf } from '../domain/json.ts';
+import { isObject, parseIfJson, textOf } from '../domain/json.ts';
 import type { Labels } from '../domain/labels.ts';
 import { refuse } from './invalid.ts';
 import { losslessJson, plainJson, quoteLongIntegers } from './structure.ts';
@@ -55,7 +55,7 @@ export function readTurnIndex(value: unknown): number | undefined {
 /** A list, a list held in a string, or one item that stands for a list of one. */
 export function readList(value: unknown): unknown[] {
   if (isAbsent(value) || value === '') return [];
-  const list = structureOf(typeof value === 'string' ? quoteLongIntegers(value) : value);
+  const list = parseIfJson(typeof value === 'string' ? quoteLongIntegers(value) : value);
   return Array.isArray(list) ? list : [list];
 }
 
@@ -107,7 +107,7 @@ export function readContext(value: unknown): ContextItem[] {
 }
 
 function readGroup(value: unknown, field: string): Record<string, unknown> {
-  const group = structureOf(value);
+  const group = parseIfJson(value);
   if (isObject(group)) return group;
   // PHP and Lua write an empty map as an empty list.
   if (readList(group).length === 0) return {};

@@ -1,10 +1,10 @@
+import { type JudgeStanding, judgeStanding } from '../calibration/standing.ts';
 import type { Alert, Cause, Closure, Level, Test } from '../domain/alert.ts';
 import type { Labels } from '../domain/labels.ts';
 import type { Quantile } from '../domain/series.ts';
 import { isoOfMinute } from '../domain/time.ts';
 import { type PassRate, passRateOf } from '../drift/pass-rate.ts';
-import type { Monitor } from '../pipeline/monitor.ts';
-import { type JudgeStanding, judgeStanding } from './judge-standing.ts';
+import type { Monitor } from '../monitor/monitor.ts';
 
 export interface AlertSummary {
   id: string;

@@ -6,7 +6,8 @@ import type { CellTally } from '../domain/series.ts';
 import { isoOfMinute, MINUTES_PER_DAY, minuteOf } from '../domain/time.ts';
 import { type PassRate, passRateOf } from '../drift/pass-rate.ts';
 import { sum } from '../drift/tally.ts';
-import type { Monitor } from '../pipeline/monitor.ts';
+import type { Monitor } from '../monitor/monitor.ts';
+import type { Store } from '../store/store.ts';
 import { type AlertSummary, summarizeAlert } from './alert-summary.ts';
 import { type Contribution, contributions, type MixShift, mixShifts, type Sides, splitChange } from './breakdown.ts';
 import { findInteractions, type InteractionSummary } from './interactions.ts';
@@ -30,14 +31,14 @@ const TOP_SLICES = 8;
 /** An onset is found late when a change is gradual, so the search for its cause begins well before it. */
 const LOOK_BACK = 3 * MINUTES_PER_DAY;
 
-export function alertNamed({ store }: Monitor, id: string): Alert {
+export function alertNamed(store: Store, id: string): Alert {
   const alert = store.alerts.byId(id);
   if (!alert) throw new NotFound(`There is no alert ${id}. See \`alerts list\`.`);
   return alert;
 }
 
 function liveCells(
-  { store }: Monitor,
+  store: Store,
   { instrumentId, quantile }: Alert,
   cutoff: Cutoff | undefined,
   range: Range,
@@ -56,7 +57,7 @@ function liveCells(
 export function alertReport(monitor: Monitor, id: string): AlertReport {
   const { store } = monitor;
   return store.read(() => {
-    const alert = alertNamed(monitor, id);
+    const alert = alertNamed(store, id);
     const { grader, slice, onset, minute, quantile } = alert;
     const baseline = alert.baselineId === undefined ? undefined : store.baselines.byId(alert.baselineId);
     const frozen = baseline?.measures.find((each) => each.grader === grader && each.cutoff?.quantile === quantile);
@@ -64,7 +65,7 @@ export function alertReport(monitor: Monitor, id: string): AlertReport {
     const watchedTo = store.measures.find(alert.instrumentId, quantile)?.cursor ?? minute;
     const range = { from: onset, to: (alert.closed?.minute ?? Math.max(minute, watchedTo)) + 1 };
 
-    const live = liveCells(monitor, alert, cutoff, range).filter(({ labels }) => inSlice(labels, slice));
+    const live = liveCells(store, alert, cutoff, range).filter(({ labels }) => inSlice(labels, slice));
     const isVersion = Object.keys(slice).some(isVersionKey);
     const sides: Sides = frozen
       ? {

@@ -1,9 +1,9 @@
+import { positionOf } from '../domain/hash.ts';
 import type { Interaction } from '../domain/interaction.ts';
+import { largestRate } from '../domain/sample-rates.ts';
 import { isoOf } from '../domain/time.ts';
-import type { Monitor } from '../pipeline/monitor.ts';
-import { positionOf } from '../sample/hash.ts';
-import { largestRate } from '../sample/rates.ts';
-import type { Stored } from '../store/interactions.ts';
+import type { Monitor } from '../monitor/monitor.ts';
+import type { StoredRecord } from '../store/interactions.ts';
 import type { StoredVerdict } from '../store/verdicts.ts';
 
 export interface Explanation {
@@ -23,7 +23,7 @@ export interface Explanation {
   judge_request: string | null;
 }
 
-function fateOf(stored: Stored): string {
+function fateOf(stored: StoredRecord): string {
   if (stored.unfinished > 0) return 'It is stored, and grading is not finished.';
   if (!stored.interaction) return 'It was graded. Its text has since expired (retention.text).';
   if (stored.stripped) return "It was graded only for a grader's own sample rate, and passed, so its text was dropped.";

@@ -2,9 +2,9 @@ import { UsageError } from '../domain/errors.ts';
 import { parseLabel, versionKey } from '../domain/labels.ts';
 import type { Quantile } from '../domain/series.ts';
 import { OUTCOMES } from '../domain/verdict.ts';
-import type { Monitor } from '../pipeline/monitor.ts';
-import { frozenFor } from '../pipeline/plans.ts';
-import { graderNamed } from './grader.ts';
+import type { Monitor } from '../monitor/monitor.ts';
+import { graderNamed } from '../monitor/toolkit.ts';
+import { frozenFor } from '../pipeline/watch/plans.ts';
 import type { Filter } from './interactions.ts';
 import { minuteNamed } from './time-range.ts';
 

@@ -1,4 +1,4 @@
-import { counted } from '../domain/format.ts';
+import { plural } from '../domain/format.ts';
 import { sliceName } from '../domain/labels.ts';
 import type { SeriesState } from '../domain/series.ts';
 import type { Status } from './status.ts';
@@ -22,12 +22,12 @@ export function headlineOf({ counts, baseline, series, alerts, judges, notices }
   const open = alerts.filter(({ state }) => state === 'open');
   const moved = judges.filter(({ moves }) => moves.length > 0).map(({ grader }) => grader);
   if (open.length > 0 && open.every(({ cause }) => cause === 'judge')) {
-    return unknown(`The judge has changed, which explains ${counted(open.length, 'open alert')}.`);
+    return unknown(`The judge has changed, which explains ${plural(open.length, 'open alert')}.`);
   }
   if (open.length > 0) {
     const standard = open.some(({ test }) => test === 'drift') ? 'worse than the approved release' : 'under its floor';
     const graders = [...new Set(open.map(({ grader }) => grader))].join(', ');
-    return { answer: 'worse', text: `${standard}, with ${counted(open.length, 'open alert')} on ${graders}.` };
+    return { answer: 'worse', text: `${standard}, with ${plural(open.length, 'open alert')} on ${graders}.` };
   }
   if (counts.received === 0) return unknown('No record has arrived: run `serve` and send some, or `replay` a file.');
   if (counts.graded + counts.pending === 0)

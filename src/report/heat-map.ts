@@ -1,13 +1,13 @@
+import { type JudgeStanding, judgeStanding } from '../calibration/standing.ts';
 import { inSlice, isVersionKey, type Labels, sliceName } from '../domain/labels.ts';
 import type { Quantile } from '../domain/series.ts';
 import { isoOfMinute, MINUTES_PER_DAY } from '../domain/time.ts';
 import { type PassRate, passRateOf } from '../drift/pass-rate.ts';
 import { sum } from '../drift/tally.ts';
-import type { Monitor } from '../pipeline/monitor.ts';
-import { frozenFor } from '../pipeline/plans.ts';
+import type { Monitor } from '../monitor/monitor.ts';
+import { frozenFor } from '../pipeline/watch/plans.ts';
 import { bySlice } from './breakdown.ts';
 import type { Filter } from './interactions.ts';
-import { type JudgeStanding, judgeStanding } from './judge-standing.ts';
 import { rangeOrLatest } from './timeline.ts';
 
 export interface HeatCell {
@@ -33,7 +33,7 @@ const DEFAULT_SPAN = 7 * MINUTES_PER_DAY;
 export function heatMapOf(monitor: Monitor, filter: Filter): HeatMap {
   const { store, graders } = monitor;
   return store.read(() => {
-    const range = rangeOrLatest(monitor, filter, DEFAULT_SPAN);
+    const range = rangeOrLatest(store, filter, DEFAULT_SPAN);
     const [baseline, within] = [store.baselines.active(), filter.labels ?? {}];
     const slicesWithin = Object.fromEntries(Object.entries(within).filter(([key]) => !isVersionKey(key)));
     const paging = new Set(

@@ -6,12 +6,13 @@ import { foldText } from '../domain/spelling.ts';
 import { isoOfMinute } from '../domain/time.ts';
 import type { Outcome } from '../domain/verdict.ts';
 import { proseOf } from '../graders/wording.ts';
-import type { Monitor } from '../pipeline/monitor.ts';
-import type { Stored } from '../store/interactions.ts';
+import type { Monitor } from '../monitor/monitor.ts';
+import { graderNamed } from '../monitor/toolkit.ts';
+import type { StoredRecord } from '../store/interactions.ts';
 import type { Criteria, Position } from '../store/search.ts';
+import type { Store } from '../store/store.ts';
 import type { StoredVerdict } from '../store/verdicts.ts';
 import { standingVerdicts } from './explain.ts';
-import { graderNamed } from './grader.ts';
 
 export interface Filter extends Partial<Range> {
   /** Slices, and versions as `version.model`. They need not be watched. */
@@ -35,7 +36,7 @@ export interface InteractionSummary {
   verdicts: StoredVerdict[];
 }
 
-export interface Found {
+export interface SearchPage {
   interactions: InteractionSummary[];
   /** Where to go on from, unless everything has been searched. */
   next?: Position;
@@ -46,7 +47,7 @@ const CHUNK = 500;
 /** A search hands back what it has after this long, so that no request holds up the process. */
 const SEARCH_MS = 80;
 
-function summarizeInteraction(monitor: Monitor, stored: Stored): InteractionSummary {
+function summarizeInteraction(monitor: Monitor, stored: StoredRecord): InteractionSummary {
   const { interaction } = stored;
   const preview = (text: string): string | null =>
     interaction && !stored.stripped ? text.slice(0, PREVIEW).toWellFormed() + (text.length > PREVIEW ? '…' : '') : null;
@@ -71,7 +72,7 @@ function mentions(interaction: Interaction, folded: string): boolean {
 }
 
 /** What an index can answer, and the labels that only the record itself can. */
-function criteriaOf({ store }: Monitor, filter: Filter): { criteria: Criteria; unfiled: [string, string][] } {
+function criteriaOf(store: Store, filter: Filter): { criteria: Criteria; unfiled: [string, string][] } {
   const { from, to, outcome, past, conversationId, grader, labels = {} } = filter;
   const instrumentIds = grader === undefined ? undefined : store.instruments.idsOf(grader);
   const placed = store.cells.values();
@@ -92,15 +93,15 @@ export function findInteractions(
   limit: number,
   before?: Position,
   timeLimit = SEARCH_MS,
-): Found {
+): SearchPage {
   const { store } = monitor;
   const { grader } = filter;
   // A grader that has left the config can still be searched by.
   if (grader !== undefined && store.instruments.idsOf(grader).length === 0) graderNamed(monitor, grader);
-  const { criteria, unfiled } = criteriaOf(monitor, filter);
+  const { criteria, unfiled } = criteriaOf(monitor.store, filter);
   const folded = foldText(filter.text?.trim() ?? '');
   const isIndexed = folded === '' && unfiled.length === 0;
-  const matches = ({ interaction }: Stored): boolean =>
+  const matches = ({ interaction }: StoredRecord): boolean =>
     interaction !== undefined &&
     unfiled.every(
       ([key, value]) =>

@@ -1,11 +1,11 @@
-import { counted } from '../domain/format.ts';
+import { type JudgeStanding, judgeStanding } from '../calibration/standing.ts';
+import { plural } from '../domain/format.ts';
 import { isoOf } from '../domain/time.ts';
 import { judgeShift } from '../drift/blame.ts';
 import type { Grader } from '../graders/grader.ts';
-import { flipsOf } from '../pipeline/anchors.ts';
-import type { Monitor } from '../pipeline/monitor.ts';
-import { frozenFor } from '../pipeline/plans.ts';
-import { type JudgeStanding, judgeStanding } from './judge-standing.ts';
+import type { Monitor } from '../monitor/monitor.ts';
+import { flipsOf } from '../pipeline/watch/anchors.ts';
+import { frozenFor } from '../pipeline/watch/plans.ts';
 
 export const HOWS = ['stricter', 'more_lenient', 'model_changed'] as const;
 
@@ -39,7 +39,7 @@ export function judgeReport(monitor: Monitor, grader: Grader): JudgeReport | und
   if (run?.missedExamples && how !== 'more_lenient') {
     moves.push({
       how: 'more_lenient',
-      evidence: `it passes ${counted(run.missedExamples, 'example')} that it must fail`,
+      evidence: `it passes ${plural(run.missedExamples, 'example')} that it must fail`,
     });
   }
   const [approved, latest] = [

@@ -1,7 +1,7 @@
 import { sliceName } from '../domain/labels.ts';
 import { isoOf, isoOfMinute, SECOND } from '../domain/time.ts';
-import type { Monitor } from '../pipeline/monitor.ts';
-import { gradedUpTo } from '../pipeline/watermark.ts';
+import type { Monitor } from '../monitor/monitor.ts';
+import { gradedUpTo } from '../pipeline/watch/watermark.ts';
 import { type Headline, headlineOf } from './headline.ts';
 import type { SeriesReport } from './series.ts';
 import { type Status, statusOf } from './status.ts';
@@ -49,7 +49,7 @@ export function overviewOf(monitor: Monitor): Overview {
       }),
       stored: extent ? { from: isoOfMinute(extent.from), to: isoOfMinute(extent.to) } : null,
       open_candidates: store.candidates.list('open').length,
-      lag_seconds: Math.max(...graders.map((grader) => now - gradedUpTo(monitor, grader, now))) / SECOND,
+      lag_seconds: Math.max(...graders.map((grader) => now - gradedUpTo(store, grader, now))) / SECOND,
       last_watched_at: watchedAt === undefined ? null : isoOf(watchedAt),
       now: isoOf(now),
     };

@@ -1,18 +1,19 @@
+import { type JudgeStanding, judgeStanding } from '../calibration/standing.ts';
 import type { Alert } from '../domain/alert.ts';
 import type { Baseline } from '../domain/baseline.ts';
 import { inSlice, type Labels, OTHER, parseLabel, sliceName } from '../domain/labels.ts';
 import { MIN_VOTES, QUANTILES, type Quantile, type SeriesState } from '../domain/series.ts';
 import { isoOfMinute } from '../domain/time.ts';
 import type { OutcomeCounts } from '../domain/verdict.ts';
+import type { SeriesReading } from '../drift/detector.ts';
 import { type PassRate, passRateOf } from '../drift/pass-rate.ts';
 import { sum } from '../drift/tally.ts';
-import type { Reading } from '../drift/watcher.ts';
 import type { Grader } from '../graders/grader.ts';
-import type { Monitor } from '../pipeline/monitor.ts';
-import { frozenFor } from '../pipeline/plans.ts';
+import type { Monitor } from '../monitor/monitor.ts';
+import { frozenFor } from '../pipeline/watch/plans.ts';
 import type { Measure } from '../store/measures.ts';
+import type { Store } from '../store/store.ts';
 import { noOutcomes } from '../store/verdicts.ts';
-import { type JudgeStanding, judgeStanding } from './judge-standing.ts';
 
 export interface SeriesReport {
   grader: string;
@@ -44,12 +45,12 @@ function graderState(grader: Grader, recent: string, baseline?: Baseline): Serie
   return frozenFor(baseline, grader) ? undefined : 'stale_baseline';
 }
 
-function hasEnoughVotes(reading: Reading | undefined): boolean {
+function hasEnoughVotes(reading: SeriesReading | undefined): boolean {
   return reading !== undefined && reading.votes >= MIN_VOTES && (reading.baseline?.n ?? 0) >= MIN_VOTES;
 }
 
 /** A reset says nothing of quality. Its series has forgotten its votes, and must gather enough again. */
-function justReset({ store }: Monitor, grader: string, measure: Measure | undefined): Set<string> {
+function justReset(store: Store, grader: string, measure: Measure | undefined): Set<string> {
   const resets = measure
     ? store.alerts.current(grader, measure.cutoff?.quantile).filter(({ closed }) => closed?.as === 'reset')
     : [];
@@ -92,7 +93,7 @@ export function seriesReports(monitor: Monitor, openPages: Alert[]): SeriesRepor
     return quantiles.flatMap((quantile) => {
       const measure = store.measures.find(instrumentId, quantile);
       const snapshot = store.measures.snapshot(measure?.id);
-      const reset = justReset(monitor, grader.name, measure);
+      const reset = justReset(store, grader.name, measure);
       const readings = new Map(snapshot?.readings.map((reading) => [sliceName(reading.slice), reading]));
       const pages = openPages.filter((alert) => alert.grader === grader.name && alert.quantile === quantile);
       const paging = new Set(pages.map(({ slice }) => sliceName(slice)));

@@ -1,7 +1,7 @@
 import { type BaselineSummary, summaryOf } from '../domain/baseline.ts';
 import type { Counts } from '../domain/delivery.ts';
 import { isoOf } from '../domain/time.ts';
-import type { Monitor } from '../pipeline/monitor.ts';
+import type { Monitor } from '../monitor/monitor.ts';
 import { type AlertSummary, summarizeAlert } from './alert-summary.ts';
 import { type JudgeReport, judgeReport } from './judge.ts';
 import { noticesOf } from './notices/all.ts';

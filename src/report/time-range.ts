@@ -30,7 +30,7 @@ function rangeNamed(text: string, field: string, clock: Clock): Range {
   return { from, to };
 }
 
-export function spanNamed(
+export function baselineRangeNamed(
   { from, to, exclude = [] }: { from: string; to: string; exclude?: string[] },
   clock: Clock,
 ): Range & { excluded: Range[] } {

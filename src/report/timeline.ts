@@ -4,10 +4,11 @@ import type { Quantile } from '../domain/series.ts';
 import { isoOfMinute, MINUTES_PER_DAY } from '../domain/time.ts';
 import { type PassRate, passRateOf } from '../drift/pass-rate.ts';
 import { sum } from '../drift/tally.ts';
-import type { Monitor } from '../pipeline/monitor.ts';
-import { frozenFor } from '../pipeline/plans.ts';
+import type { Monitor } from '../monitor/monitor.ts';
+import { graderNamed } from '../monitor/toolkit.ts';
+import { frozenFor } from '../pipeline/watch/plans.ts';
 import { LONG_SPAN } from '../store/buckets.ts';
-import { graderNamed } from './grader.ts';
+import type { Store } from '../store/store.ts';
 
 export interface SeriesName {
   grader: string;
@@ -32,7 +33,7 @@ const VOTES_A_POINT = 40;
 const FEWEST_POINTS = 8;
 
 /** By default, the last 30 days that hold data. A range never reaches past the data, so none is mostly empty. */
-export function rangeOrLatest({ store }: Monitor, { from, to }: Partial<Range>, span = DEFAULT_SPAN): Range {
+export function rangeOrLatest(store: Store, { from, to }: Partial<Range>, span = DEFAULT_SPAN): Range {
   const extent = store.interactions.extent() ?? { from: 0, to: 0 };
   const end = Math.min(to ?? Infinity, extent.to);
   return { from: Math.min(end, Math.max(from ?? end - span, extent.from)), to: end };
@@ -54,7 +55,7 @@ export function timelineOf(
 ): Timeline {
   const { store } = monitor;
   const grader = graderNamed(monitor, name);
-  const range = rangeOrLatest(monitor, wanted);
+  const range = rangeOrLatest(monitor.store, wanted);
   const measureId = store.measures.find(store.instruments.find(grader), quantile)?.id ?? 0;
   const votes = sum(store.buckets.sum(measureId, range).filter(({ labels }) => inSlice(labels, slice))).n;
   const step = stepFor((range.to - range.from) / Math.min(mostPoints, Math.max(FEWEST_POINTS, votes / VOTES_A_POINT)));

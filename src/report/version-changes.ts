@@ -1,5 +1,5 @@
 import { isoOfMinute } from '../domain/time.ts';
-import type { Monitor } from '../pipeline/monitor.ts';
+import type { Monitor } from '../monitor/monitor.ts';
 import type { VersionHour } from '../store/versions.ts';
 
 export interface VersionChange {

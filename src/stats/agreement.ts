@@ -4,15 +4,15 @@ export interface Estimate extends Interval {
   value: number;
 }
 
-export interface Verdicts {
+export interface VerdictCounts {
   pass: number;
   fail: number;
 }
 
 /** By the judge's verdict, and then by the person's. */
 export interface Confusion {
-  pass: Verdicts;
-  fail: Verdicts;
+  pass: VerdictCounts;
+  fail: VerdictCounts;
 }
 
 export interface Agreement {
@@ -30,7 +30,7 @@ export interface Agreement {
 /** `q` is the judge's failure rate; `r1` and `r0` are the person's, among the judge's failures and its passes. */
 type Rates = Record<'q' | 'r1' | 'r0', number>;
 
-export const total = ({ pass, fail }: Verdicts): number => pass + fail;
+export const total = ({ pass, fail }: VerdictCounts): number => pass + fail;
 
 /** With no trials, the middle of an interval that holds every rate. */
 export function share(k: number, n: number): Estimate {
@@ -90,7 +90,7 @@ function correctedRate(q: number, r1: Estimate, r0: Estimate, judged: number): E
  * Without `population`, the table is a simple random sample. With it, each row of the table is a random sample of
  * those verdicts of the judge, and the rows are weighted to their true sizes.
  */
-export function agreementOf({ pass, fail }: Confusion, population?: Verdicts): Agreement {
+export function agreementOf({ pass, fail }: Confusion, population?: VerdictCounts): Agreement {
   const judged = population ?? { pass: total(pass), fail: total(fail) };
   const q = share(judged.fail, total(judged));
   const [r1, r0] = [share(fail.fail, total(fail)), share(pass.fail, total(pass))];

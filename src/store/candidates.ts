@@ -1,7 +1,6 @@
+import type { Candidate, Example, Group } from '../domain/candidate.ts';
 import type { Interaction } from '../domain/interaction.ts';
 import { readMasked } from '../mask/stored.ts';
-import type { Candidate, Example } from '../triage/candidate.ts';
-import type { Group } from '../triage/grouping.ts';
 import type { Database } from './database.ts';
 
 type Row = Omit<Candidate, 'slice' | 'signature'> & { slice: string; signature: string };

@@ -37,7 +37,7 @@ export class Cells {
   }
 
   /** For one transaction: another process may take the last place at any time outside it. */
-  filer(caps: LabelCaps): (labels: Labels, hour: number) => number {
+  cellResolver(caps: LabelCaps): (labels: Labels, hour: number) => number {
     const filed = new Map<string, { id: number; hour: number }>();
     return (labels, hour) => {
       const name = JSON.stringify(labels);

@@ -5,6 +5,9 @@ import { messageOf, UsageError } from '../domain/errors.ts';
 import { realFile, requireOnlyName } from './location.ts';
 import { formatOf, migrate } from './migrate.ts';
 
+/** Ends a condition whose one parameter is a JSON list, so that a statement is prepared once for lists of any length. */
+export const IN_LIST = 'IN (SELECT value FROM json_each(?))';
+
 type Parameter = string | number | null | undefined;
 
 export interface OpenOptions {

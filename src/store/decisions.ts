@@ -1,10 +1,10 @@
-import type { Rejection } from '../triage/candidate.ts';
+import type { RejectReason } from '../domain/candidate.ts';
 import type { Database } from './database.ts';
 
 export interface Decision {
   at: number;
   by: string;
-  ruling: 'accepted' | Rejection;
+  ruling: 'accepted' | RejectReason;
   /** The example that was decided on, and the case that came of it. */
   requestId: string | null;
   caseId: string | null;

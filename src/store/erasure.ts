@@ -1,6 +1,6 @@
-import type { Origin } from '../triage/candidate.ts';
+import type { Origin } from '../domain/candidate.ts';
 import type { Database } from './database.ts';
-import { IN_LIST } from './id-list.ts';
+import { IN_LIST } from './database.ts';
 import type { Interactions } from './interactions.ts';
 
 export type IdKind = 'request' | 'conversation' | 'subject';
@@ -57,13 +57,13 @@ export class Erasure {
       .map(({ id }) => id);
   }
 
-  bury(kind: IdKind, ids: string[], at: number): void {
+  addTombstone(kind: IdKind, ids: string[], at: number): void {
     for (const id of ids)
       this.db.run('INSERT OR REPLACE INTO tombstones VALUES (?, ?, ?)', kind, this.interactions.subjectHash(id), at);
   }
 
   /** A request is refused for good. A conversation or a person may come back, so only what predates the erasure is. */
-  isBuried({ requestId, conversationId, subjectHash }: Origin, time: number): boolean {
+  hasTombstone({ requestId, conversationId, subjectHash }: Origin, time: number): boolean {
     if (this.db.value('SELECT 1 FROM tombstones LIMIT 1') === undefined) return false;
     const buriedAt = (kind: IdKind, hash: string | null): number =>
       this.db.value<number>('SELECT at FROM tombstones WHERE kind = ? AND hash = ?', kind, hash) ?? -Infinity;

@@ -1,10 +1,10 @@
 import type { Range } from '../domain/baseline.ts';
 import { MINUTES_PER_DAY } from '../domain/time.ts';
 import type { Database } from './database.ts';
-import { IN_LIST } from './id-list.ts';
-import type { Entry } from './interactions.ts';
+import { IN_LIST } from './database.ts';
+import type { RecordRow } from './interactions.ts';
 
-export type Aged = Pick<Entry, 'id' | 'arrivedAt' | 'minute' | 'position' | 'baseRate' | 'unfinished'> & {
+export type Aged = Pick<RecordRow, 'id' | 'arrivedAt' | 'minute' | 'position' | 'baseRate' | 'unfinished'> & {
   labelled: number;
 };
 

@@ -1,7 +1,7 @@
+import type { Origin } from '../domain/candidate.ts';
+import type { GoldenCase } from '../domain/golden-case.ts';
 import type { Masked } from '../domain/masked.ts';
-import type { GoldenCase } from '../golden/case.ts';
 import { readMasked } from '../mask/stored.ts';
-import type { Origin } from '../triage/candidate.ts';
 import type { Database } from './database.ts';
 
 export interface ExportRecord {

@@ -4,11 +4,11 @@ import type { Interaction } from '../domain/interaction.ts';
 import type { Masked } from '../domain/masked.ts';
 import { readMasked } from '../mask/stored.ts';
 import type { Database } from './database.ts';
-import { Fresh } from './fresh.ts';
 import type { Ledger } from './ledger.ts';
+import { RecentRecords } from './recent-records.ts';
 
 /** What is known of a sampled request without its text. */
-export interface Entry {
+export interface RecordRow {
   id: number;
   requestId: string;
   conversationId: string | null;
@@ -21,81 +21,81 @@ export interface Entry {
   unfinished: number;
 }
 
-export interface Stored extends Entry {
+export interface StoredRecord extends RecordRow {
   /** Absent once the text has expired. */
   interaction?: Masked<Interaction>;
   stripped: boolean;
 }
 
-const ENTRY_COLUMNS = `i.id, i.request_id AS requestId, i.conversation_id AS conversationId,
+const ROW_COLUMNS = `i.id, i.request_id AS requestId, i.conversation_id AS conversationId,
   i.subject_hash AS subjectHash, i.arrived_at AS arrivedAt, i.minute, i.cell_id AS cellId, i.position, i.base_rate AS baseRate, i.unfinished`;
 
-const STORED = `SELECT ${ENTRY_COLUMNS}, t.stripped,
+const STORED = `SELECT ${ROW_COLUMNS}, t.stripped,
     iif(f.metrics IS NULL, t.body, json_patch(t.body, json_object('metrics', json(f.metrics)))) AS body
   FROM interactions i LEFT JOIN texts t ON t.interaction_id = i.id LEFT JOIN feedback f ON f.request_id = i.request_id`;
 
-type StoredRow = Entry & { body: string | null; stripped: number | null };
+type JoinedRow = RecordRow & { body: string | null; stripped: number | null };
 
-function storedOf({ body, stripped, ...entry }: StoredRow): Stored {
-  return { ...entry, interaction: body === null ? undefined : readMasked<Interaction>(body), stripped: stripped === 1 };
+function storedOf({ body, stripped, ...row }: JoinedRow): StoredRecord {
+  return { ...row, interaction: body === null ? undefined : readMasked<Interaction>(body), stripped: stripped === 1 };
 }
 
 /** Whether its text stays whatever the verdicts. Only such records are a fair sample to copy or re-measure. */
-export function isKept(entry: Pick<Entry, 'position' | 'baseRate'>): boolean {
-  return entry.position < entry.baseRate;
+export function isKept(row: Pick<RecordRow, 'position' | 'baseRate'>): boolean {
+  return row.position < row.baseRate;
 }
 
 export class Interactions {
   private salt?: string;
-  private readonly fresh = new Fresh<Stored>();
+  private readonly recent = new RecentRecords<StoredRecord>();
 
   constructor(
     private readonly db: Database,
     private readonly ledger: Ledger,
   ) {
-    db.onRollback(() => this.fresh.clear());
+    db.onRollback(() => this.recent.clear());
   }
 
   has(requestId: string): boolean {
     return this.db.value('SELECT 1 FROM interactions WHERE request_id = ?', requestId) !== undefined;
   }
 
-  insert(interaction: Masked<Interaction>, entry: Omit<Entry, 'id' | 'requestId' | 'conversationId'>): number {
+  insert(interaction: Masked<Interaction>, row: Omit<RecordRow, 'id' | 'requestId' | 'conversationId'>): number {
     const { lastInsertRowid } = this.db.run(
       'INSERT INTO interactions VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?)',
       interaction.request_id,
       interaction.conversation_id,
-      entry.subjectHash,
-      entry.arrivedAt,
-      entry.minute,
-      entry.cellId,
-      entry.position,
-      entry.baseRate,
-      entry.unfinished,
+      row.subjectHash,
+      row.arrivedAt,
+      row.minute,
+      row.cellId,
+      row.position,
+      row.baseRate,
+      row.unfinished,
     );
     const id = Number(lastInsertRowid);
     const body = JSON.stringify(interaction);
     const { request_id: requestId, conversation_id: conversationId = null } = interaction;
     this.db.run('INSERT INTO texts VALUES (?, 0, ?)', id, body);
-    if (entry.unfinished > 0 && this.db.value('SELECT 1 FROM feedback WHERE request_id = ?', requestId) === undefined) {
-      const stored = { id, requestId, conversationId, interaction, stripped: false, ...entry };
-      this.fresh.offer(id, stored, body.length);
+    if (row.unfinished > 0 && this.db.value('SELECT 1 FROM feedback WHERE request_id = ?', requestId) === undefined) {
+      const stored = { id, requestId, conversationId, interaction, stripped: false, ...row };
+      this.recent.offer(id, stored, body.length);
     }
     return id;
   }
 
   /** As it arrived, for its first verdicts. It may have been erased since, which `finish` tells. */
-  forGrading(id: number): Stored | undefined {
-    return this.fresh.take(id) ?? this.byId(id);
+  forGrading(id: number): StoredRecord | undefined {
+    return this.recent.take(id) ?? this.byId(id);
   }
 
-  byId(id: number): Stored | undefined {
-    const row = this.db.get<StoredRow>(`${STORED} WHERE i.id = ?`, id);
+  byId(id: number): StoredRecord | undefined {
+    const row = this.db.get<JoinedRow>(`${STORED} WHERE i.id = ?`, id);
     return row && storedOf(row);
   }
 
-  byRequestId(requestId: string): Stored | undefined {
-    const row = this.db.get<StoredRow>(`${STORED} WHERE i.request_id = ?`, requestId);
+  byRequestId(requestId: string): StoredRecord | undefined {
+    const row = this.db.get<JoinedRow>(`${STORED} WHERE i.request_id = ?`, requestId);
     return row && storedOf(row);
   }
 

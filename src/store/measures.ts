@@ -1,6 +1,6 @@
 import type { Cutoff } from '../domain/baseline.ts';
 import type { Quantile } from '../domain/series.ts';
-import type { Reading } from '../drift/watcher.ts';
+import type { SeriesReading } from '../drift/detector.ts';
 import type { Database } from './database.ts';
 
 export interface Measure {
@@ -15,7 +15,7 @@ export interface Measure {
 /** A measure's series as of the last minute watched, left by the watch so that any process can report them. */
 export interface Snapshot {
   minute: number;
-  readings: Reading[];
+  readings: SeriesReading[];
 }
 
 type Row = { id: number; cursor: number | null } & (

@@ -1,5 +1,5 @@
 import type { Database } from './database.ts';
-import { IN_LIST } from './id-list.ts';
+import { IN_LIST } from './database.ts';
 
 /** `first` counts as pending and holds the watermark. `again` replaces a verdict; `confirm` seconds a failure. */
 export type Stage = 'first' | 'again' | 'confirm';

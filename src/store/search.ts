@@ -1,7 +1,7 @@
 import type { Cutoff, Range } from '../domain/baseline.ts';
 import type { Outcome } from '../domain/verdict.ts';
 import type { Database } from './database.ts';
-import { IN_LIST } from './id-list.ts';
+import { IN_LIST } from './database.ts';
 
 /** A place in the order of newest first. */
 export interface Position {

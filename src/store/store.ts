@@ -22,7 +22,7 @@ import { Search } from './search.ts';
 import { Spans } from './spans.ts';
 import { Verdicts } from './verdicts.ts';
 import { Versions } from './versions.ts';
-import { Voters } from './voters.ts';
+import { ConversationVoters } from './voters.ts';
 
 /** All the SQL, by subject. Callers open transactions, and write no statement of their own. */
 export class Store {
@@ -52,7 +52,7 @@ export class Store {
   readonly spans: Spans;
   readonly verdicts: Verdicts;
   readonly versions: Versions;
-  readonly voters: Voters;
+  readonly voters: ConversationVoters;
 
   constructor(path: string, options: OpenOptions = {}) {
     const db = new Database(path, options);
@@ -81,7 +81,7 @@ export class Store {
     this.spans = new Spans(db, this.ledger);
     this.verdicts = new Verdicts(db);
     this.versions = new Versions(db);
-    this.voters = new Voters(db);
+    this.voters = new ConversationVoters(db);
   }
 
   write<T>(work: () => T): T {

@@ -1,10 +1,10 @@
 import type { Range } from '../domain/baseline.ts';
 import type { Outcome, OutcomeCounts, Verdict } from '../domain/verdict.ts';
 import type { Database } from './database.ts';
-import type { Entry } from './interactions.ts';
+import type { RecordRow } from './interactions.ts';
 
 /** A verdict as drift sees it. */
-export interface Ballot {
+export interface Vote {
   outcome: Outcome;
   value: number | null;
   weight: number;
@@ -26,7 +26,7 @@ export interface VerdictTotals {
   issued: OutcomeCounts;
 }
 
-const BALLOTS = `SELECT v.outcome, v.value, v.weight, v.counted, i.minute, i.cell_id AS cellId
+const VOTES = `SELECT v.outcome, v.value, v.weight, v.counted, i.minute, i.cell_id AS cellId
   FROM interactions i CROSS JOIN verdicts v ON v.interaction_id = i.id AND v.instrument_id = ?`;
 
 export const noOutcomes = (): OutcomeCounts => ({ pass: 0, fail: 0, skip: 0, error: 0 });
@@ -34,7 +34,7 @@ export const noOutcomes = (): OutcomeCounts => ({ pass: 0, fail: 0, skip: 0, err
 export class Verdicts {
   constructor(private readonly db: Database) {}
 
-  put({ id, minute }: Entry, instrumentId: number, verdict: Verdict, weight: number, counted: boolean): void {
+  put({ id, minute }: RecordRow, instrumentId: number, verdict: Verdict, weight: number, counted: boolean): void {
     const { outcome, value, reason, quote, fault } = verdict;
     this.db.run(
       'INSERT OR REPLACE INTO verdicts VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, NULL)',
@@ -42,13 +42,13 @@ export class Verdicts {
     );
   }
 
-  ballot(interactionId: number, instrumentId: number): (Ballot & { counted: number }) | undefined {
-    return this.db.get(`${BALLOTS} WHERE i.id = ?`, instrumentId, interactionId);
+  vote(interactionId: number, instrumentId: number): (Vote & { counted: number }) | undefined {
+    return this.db.get(`${VOTES} WHERE i.id = ?`, instrumentId, interactionId);
   }
 
   /** The votes on numbers in a range. */
-  numbers(instrumentId: number, { from, to }: Range): (Ballot & { value: number })[] {
-    const sql = `${BALLOTS} WHERE i.minute >= ? AND i.minute < ? AND v.weight > 0 AND v.value IS NOT NULL`;
+  numbers(instrumentId: number, { from, to }: Range): (Vote & { value: number })[] {
+    const sql = `${VOTES} WHERE i.minute >= ? AND i.minute < ? AND v.weight > 0 AND v.value IS NOT NULL`;
     return this.db.all(sql, instrumentId, from, to);
   }
 

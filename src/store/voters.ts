@@ -3,20 +3,20 @@ import type { Database } from './database.ts';
 export interface Voter {
   interactionId: number;
   position: number;
-  /** How many turns have stood for this seat. */
+  /** How many turns the conversation has had. */
   turns: number;
 }
 
 /** Who votes for one conversation on one of its days, by instrument. */
-export type Seats = Map<number, Voter>;
+export type Voters = Map<number, Voter>;
 
 type Row = [instrumentId: number, interactionId: number, position: number, turns: number];
 
-/** A conversation's seats share a row, since a turn stands for all of them at once. */
-export class Voters {
+/** A conversation's voters share a row, since one turn is graded by every instrument at once. */
+export class ConversationVoters {
   constructor(private readonly db: Database) {}
 
-  seats(day: number, conversationId: string): Seats {
+  voters(day: number, conversationId: string): Voters {
     const text = this.db.value<string>(
       'SELECT seats FROM voters WHERE day = ? AND conversation_id = ?',
       day,
@@ -28,8 +28,8 @@ export class Voters {
     );
   }
 
-  save(day: number, conversationId: string, seats: Seats): void {
-    const rows = [...seats].map(
+  save(day: number, conversationId: string, voters: Voters): void {
+    const rows = [...voters].map(
       ([id, { interactionId, position, turns }]): Row => [id, interactionId, position, turns],
     );
     this.db.run('INSERT OR REPLACE INTO voters VALUES (?, ?, ?)', day, conversationId, JSON.stringify(rows));

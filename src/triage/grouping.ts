@@ -1,15 +1,7 @@
+import type { Group, WordHashes } from '../domain/candidate.ts';
 import type { Labels } from '../domain/labels.ts';
 import type { Verdict } from '../domain/verdict.ts';
-import { likeness, type Signature, signatureOf } from './likeness.ts';
-
-/** What makes two confirmed failures the same piece of work. */
-export interface Group {
-  grader: string;
-  fault: string;
-  slice: Labels;
-  /** Of a judge's quote and of its reason. Empty for a code grader, whose `fault` already tells kinds apart. */
-  signature: Signature[];
-}
+import { likeness, wordHashesOf } from './likeness.ts';
 
 const ALIKE = 0.5;
 /** Past so many groups under one fault, a failure joins the nearest: a queue that long would not be read. */
@@ -26,12 +18,12 @@ export function groupOf(verdict: Verdict, isJudged: boolean, labels: Labels, sli
     grader: verdict.grader,
     fault: verdict.fault ?? verdict.reason.replace(/"[^"]*"|\d+([.,]\d+)*/g, '…'),
     slice: key === undefined || value === undefined ? {} : { [key]: value },
-    signature: isJudged ? [signatureOf(verdict.quote ?? ''), signatureOf(verdict.reason)] : [],
+    signature: isJudged ? [wordHashesOf(verdict.quote ?? ''), wordHashesOf(verdict.reason)] : [],
   };
 }
 
 /** The quote decides. A judge words its reasons alike, so a shared reason only helps a quote that is partly shared. */
-function nearness([quote, reason]: Signature[], other: Signature[]): number {
+function nearness([quote, reason]: WordHashes[], other: WordHashes[]): number {
   if (!quote || !reason) return 1;
   const quotes = likeness(quote, other[0] ?? []);
   return Math.max(quotes, 0.6 * quotes + 0.4 * likeness(reason, other[1] ?? []));

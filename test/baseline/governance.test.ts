@@ -2,11 +2,11 @@ import Sqlite from 'better-sqlite3';
 import { expect, test } from 'vitest';
 import { activateBaseline, regradeBaseline } from '../../src/baseline/approve.ts';
 import { previewBaseline } from '../../src/baseline/describe.ts';
-import { resetAlert } from '../../src/baseline/reset.ts';
 import { Refusal } from '../../src/domain/errors.ts';
 import { DAY, HOUR } from '../../src/domain/time.ts';
-import { createAdmit } from '../../src/pipeline/admit.ts';
-import { auditLog } from '../../src/report/audit.ts';
+import { auditLog } from '../../src/monitor/audit.ts';
+import { createAdmit } from '../../src/pipeline/admit/admit.ts';
+import { resetAlert } from '../../src/pipeline/watch/reset-alert.ts';
 import { testApp } from '../support/app.ts';
 import { cli } from '../support/cli.ts';
 import { dayMinute, deliveries, START, testMonitor, traffic } from '../support/monitor.ts';
@@ -35,7 +35,7 @@ test('a dry run shows counts, versions and sensitivity, says what would help, an
   expect(previewBaseline(monitor, span(0, 0.5)).advice.join()).toMatch(/under 24 hours/);
   expect(long.series[0].smallest_drop).toBeLessThan(short.series[0].smallest_drop);
   expect(monitor.status().baseline).toBeNull();
-  expect(auditLog(monitor, 10)).toEqual([]);
+  expect(auditLog(monitor.store, 10)).toEqual([]);
 });
 
 test('the time that a dry run gives for a cliff is about what the watch takes', async () => {
@@ -53,7 +53,7 @@ test('approval is refused over pending work, unless forced', async () => {
   await createAdmit(monitor, { source: 'live' })(deliveries(traffic(1, 2)));
   await expect(monitor.approve(0, 2)).rejects.toThrow(/200 records in the range are still pending/);
   await monitor.approve(0, 2, { force: true });
-  expect(auditLog(monitor, 1)).toMatchObject([{ act: 'baseline approve --force' }]);
+  expect(auditLog(monitor.store, 1)).toMatchObject([{ act: 'baseline approve --force' }]);
 });
 
 test('approval is refused over an alert, unless the incident is left out', async () => {
@@ -127,7 +127,7 @@ test('every act is in the audit log, masked, and the log cannot be changed', asy
   resetAlert(monitor, monitor.store.alerts.open()[0], SIGNED);
   await regradeBaseline(monitor, SIGNED);
   await activateBaseline(monitor, '1', SIGNED);
-  const log = auditLog(monitor, 10);
+  const log = auditLog(monitor.store, 10);
   expect(log.map(({ act }) => act)).toEqual([
     'baseline activate',
     'baseline regrade',

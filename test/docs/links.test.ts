@@ -58,3 +58,11 @@ test('a missing file or heading is found, and code is passed over', () => {
     'undefined.md',
   ]);
 });
+
+test("the path of one record names at most 20 files, and the table of folders names all of src's", () => {
+  const [, folders, path] = readFileSync('docs/contributing.md', 'utf8').split(/^## (?:The folders|One record|Rules)/m);
+  const files = [...path.matchAll(/^\|[^|]*\| `([^`]+)` \|/gm)].map(([, file]) => file);
+  expect(files.filter((file) => !existsSync(`src/${file}`))).toEqual([]);
+  expect(files.length).toSatisfy((count) => count > 0 && count <= 20);
+  expect(readdirSync('src').filter((name) => name !== 'index.ts' && !folders.includes(`\`${name}\``))).toEqual([]);
+});

@@ -1,8 +1,8 @@
 import { expect, test } from 'vitest';
 import { blame, judgeShift } from '../../src/drift/blame.ts';
+import { DriftDetector } from '../../src/drift/detector.ts';
 import { planSeries } from '../../src/drift/plan.ts';
 import { freezeReference } from '../../src/drift/reference.ts';
-import { Watcher } from '../../src/drift/watcher.ts';
 import { seededRandom } from '../../src/stats/random.ts';
 import { signTest } from '../../src/stats/sign-test.ts';
 
@@ -38,7 +38,7 @@ function blameFor(mover, seed) {
     { from: 0, to: start },
   );
   const [plan] = planSeries([{ reference, sliceKeys: [] }], { budget: 0.001, versionCap: 0 });
-  const watcher = new Watcher({
+  const detector = new DriftDetector({
     plan,
     rateOf: () => 1,
     start,
@@ -49,8 +49,8 @@ function blameFor(mover, seed) {
   });
 
   for (let minute = start; minute < start + 43_200; minute += STEP) {
-    watcher.add({ minute, labels, k: Number(fails(random(), minute < start + 2880 ? 0.041 : 0.194)), n: 1 });
-    const page = watcher.step(minute).find(({ kind, level }) => kind === 'fired' && level === 'page');
+    detector.add({ minute, labels, k: Number(fails(random(), minute < start + 2880 ? 0.041 : 0.194)), n: 1 });
+    const page = detector.step(minute).find(({ kind, level }) => kind === 'fired' && level === 'page');
     if (!page) continue;
     const again = qualities.slice(0, 100).map((quality) => fails(quality, mover === 'judge' ? 0.194 : 0.041));
     const count = (was) => again.filter((now, at) => verdicts[at] === was && now !== was).length;

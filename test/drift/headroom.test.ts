@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
-import { Comparison, yardstickOf } from '../../src/drift/comparison.ts';
+import { Comparison, expectedRateOf } from '../../src/drift/comparison.ts';
 import { Headroom } from '../../src/drift/headroom.ts';
 import { seededRandom } from '../../src/stats/random.ts';
 
@@ -10,7 +10,7 @@ it('calls a window safe only while its rate is within the least effect, whatever
   const property = fc.property(fc.nat(), (seed) => {
     const random = seededRandom(seed);
     const cells = [1, 0.1, 0.5].map((rate) => {
-      return { k: 0, n: 0, yardstick: yardstickOf({ k: 3 * random(), n: 5 + 50 * random() }, rate) };
+      return { k: 0, n: 0, expectedRate: expectedRateOf({ k: 3 * random(), n: 5 + 50 * random() }, rate) };
     });
     const headroom = new Headroom();
     const cast = [];
@@ -21,10 +21,10 @@ it('calls a window safe only while its rate is within the least effect, whatever
       const n = taken ? -1 : 1;
       vote.cell.k += vote.loss * n;
       vote.cell.n += n;
-      headroom.note({ minute: step, k: vote.loss * n, n }, vote.cell.yardstick.weight);
+      headroom.note({ minute: step, k: vote.loss * n, n }, vote.cell.expectedRate.weight);
 
       const votes = new Comparison();
-      for (const cell of cells) votes.add(cell.yardstick, cell.k, cell.n);
+      for (const cell of cells) votes.add(cell.expectedRate, cell.k, cell.n);
       if (!headroom.isSafe(window)) headroom.set(window, votes.gapTo(0.05));
       else if (votes.k > 0) {
         spared++;

@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest';
-import { Comparison, yardstickOf } from '../../src/drift/comparison.ts';
+import { Comparison, expectedRateOf } from '../../src/drift/comparison.ts';
 import { effectiveSizes, levelOf, statistic, threshold } from '../../src/drift/rule.ts';
 
 const noise = { tau: 0.1, h2: 0, days: 6 };
@@ -7,7 +7,7 @@ const rule = { test: 'drift', bar: { page: Math.log(1 / 5e-4), warning: Math.log
 
 function compare(...cells) {
   const votes = new Comparison();
-  for (const [k, n, k0, n0, rate = 1] of cells) votes.add(yardstickOf({ k: k0, n: n0 }, rate), k, n);
+  for (const [k, n, k0, n0, rate = 1] of cells) votes.add(expectedRateOf({ k: k0, n: n0 }, rate), k, n);
   return votes;
 }
 

@@ -5,10 +5,10 @@ import { isPage, watch } from '../../bench/drift/engine.ts';
 import { quietWorld, SHORT, withMixShift } from '../../bench/drift/scenarios.ts';
 import { DAY, independentVotes, normal, voteOf, withOdds } from '../../bench/drift/traffic.ts';
 import { isPastCutoff } from '../../src/domain/baseline.ts';
-import { Comparison, yardstickOf } from '../../src/drift/comparison.ts';
+import { Comparison, expectedRateOf } from '../../src/drift/comparison.ts';
 import { cutoffsOf } from '../../src/drift/cutoffs.ts';
 import { levelOf } from '../../src/drift/rule.ts';
-import { Track } from '../../src/drift/track.ts';
+import { WindowCounter } from '../../src/drift/window-counter.ts';
 import { windowsAt } from '../../src/drift/windows.ts';
 import { seededRandom } from '../../src/stats/random.ts';
 import { wilson } from '../../src/stats/wilson.ts';
@@ -49,7 +49,7 @@ it('does not page for 50 unchanged records against 2,400, though they often leav
     const baseline = { k: failures(random, 2400, 0.058), n: 2400 };
     const k = failures(random, 50, 0.058);
     const votes = new Comparison();
-    votes.add(yardstickOf(baseline, 1), k, 50);
+    votes.add(expectedRateOf(baseline, 1), k, 50);
     return { shipped: levelOf(rule, votes, 180), naive: k / 50 > wilson(baseline.k, baseline.n).high };
   });
   expectOnlyNaive(looks, 0.25);
@@ -156,13 +156,13 @@ it('latches, since evidence wavers around the threshold', () => {
   const runs = shares(10, (random) => {
     const votes = independentVotes(world, random);
     const approved = votes.filter(({ minute }) => minute < 0);
-    const yardstick = yardstickOf({ k: approved.filter(({ losses }) => losses).length, n: approved.length }, 1);
-    const track = new Track();
+    const expectedRate = expectedRateOf({ k: approved.filter(({ losses }) => losses).length, n: approved.length }, 1);
+    const counter = new WindowCounter();
     const above = votes.slice(approved.length).map(({ minute, losses }) => {
-      track.add({ minute, k: losses, n: 1 });
+      counter.add({ minute, k: losses, n: 1 });
       return windowsAt(minute).some((window) => {
         const seen = new Comparison();
-        seen.add(yardstick, track.losses(window), track.votes(window));
+        seen.add(expectedRate, counter.losses(window), counter.votes(window));
         return levelOf(rule, seen, minute + 1 - window.from) === 'page';
       });
     });

@@ -1,7 +1,7 @@
 import { appendFileSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { LINES, money } from '../../src/demo/script.ts';
+import { LINES, money } from '../../src/cli/demo/script.ts';
 import { cli } from '../support/cli.ts';
 import { scratch, testMonitor } from '../support/monitor.ts';
 import { GRADERS, project, startAgent } from './support.ts';

@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { loadConfig } from '../../src/config/load.ts';
-import { openMonitor } from '../../src/pipeline/open.ts';
+import { openMonitor } from '../../src/monitor/open.ts';
 import { startJudgeServer } from '../support/judge-server.ts';
 import { noRudeness, QUESTION } from '../support/judged.ts';
 import { answersTo, blockers, GRADERS, project, suiteOf } from './support.ts';

@@ -3,11 +3,11 @@ import { join } from 'node:path';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { Overloaded } from '../../src/domain/errors.ts';
+import { positionOf } from '../../src/domain/hash.ts';
 import { HOUR, minuteOf } from '../../src/domain/time.ts';
-import { createAdmit } from '../../src/pipeline/admit.ts';
-import { createScreen } from '../../src/pipeline/screen.ts';
+import { createAdmit } from '../../src/pipeline/admit/admit.ts';
+import { createPrepare } from '../../src/pipeline/admit/prepare.ts';
 import { explain } from '../../src/report/explain.ts';
-import { positionOf } from '../../src/sample/hash.ts';
 import { deliveries, testMonitor, traffic } from '../support/monitor.ts';
 
 const idWhere = (test) => Array.from({ length: 1000 }, (_none, at) => `req-${at}`).find((id) => test(positionOf(id)));
@@ -167,7 +167,7 @@ test("a provider's error in place of a reply is an error, and an agent's own is 
 
 test('a record that comes as bytes meets the same fate as one that comes as text', () => {
   const { reader, config } = testMonitor({ sample: { rate: 0.2, slices: { 'intent=refund': 0.8 } } });
-  const screen = createScreen(reader, config);
+  const prepare = createPrepare(reader, config);
   const text = fc.oneof(
     fc.string({ unit: 'grapheme' }),
     fc.constantFrom('refund', 'refund\u00a0', '2026-03-01', '1 марта', 'à'),
@@ -186,11 +186,11 @@ test('a record that comes as bytes meets the same fate as one that comes as text
     fc.property(fc.array(record), (records) => {
       const asText = deliveries(records);
       expect(
-        screen(
+        prepare(
           asText.map(({ place, text }) => ({ place, bytes: Buffer.from(text) })),
           0,
         ),
-      ).toEqual(screen(asText, 0));
+      ).toEqual(prepare(asText, 0));
     }),
     { seed: 7, numRuns: 300 },
   );

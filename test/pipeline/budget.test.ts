@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { DAY, HOUR } from '../../src/domain/time.ts';
-import { createAdmit } from '../../src/pipeline/admit.ts';
-import { Grading } from '../../src/pipeline/grade.ts';
+import { createAdmit } from '../../src/pipeline/admit/admit.ts';
+import { Grading } from '../../src/pipeline/grade/grade.ts';
 import { explain } from '../../src/report/explain.ts';
 import { judgedMonitor } from '../support/judged.ts';
 import { deliveries, START, traffic } from '../support/monitor.ts';

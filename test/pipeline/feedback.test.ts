@@ -1,10 +1,10 @@
 import { expect, test } from 'vitest';
 import { DAY, HOUR } from '../../src/domain/time.ts';
-import { createAdmit } from '../../src/pipeline/admit.ts';
-import { takeFeedback } from '../../src/pipeline/feedback.ts';
-import { Grading } from '../../src/pipeline/grade.ts';
-import { Watch } from '../../src/pipeline/watch.ts';
-import { liveWatermark } from '../../src/pipeline/watermark.ts';
+import { createAdmit } from '../../src/pipeline/admit/admit.ts';
+import { takeFeedback } from '../../src/pipeline/admit/feedback.ts';
+import { Grading } from '../../src/pipeline/grade/grade.ts';
+import { WatchLoop } from '../../src/pipeline/watch/watch.ts';
+import { liveWatermark } from '../../src/pipeline/watch/watermark.ts';
 import { explain } from '../../src/report/explain.ts';
 import { testApp } from '../support/app.ts';
 import { deliveries, START, testMonitor, traffic } from '../support/monitor.ts';
@@ -45,7 +45,11 @@ test('feedback after the wait does not vote', async () => {
 /** Ten live days, approved after seven. Complaints come at once, and praise only 18 hours later. */
 async function slowPraise(settings, complaintsFrom) {
   const monitor = testMonitor(corrections(settings));
-  const [admit, grading, watch] = [createAdmit(monitor, { source: 'live' }), new Grading(monitor), new Watch(monitor)];
+  const [admit, grading, watch] = [
+    createAdmit(monitor, { source: 'live' }),
+    new Grading(monitor),
+    new WatchLoop(monitor),
+  ];
   const praise = [];
   for (let quarter = 0; quarter < 40; quarter++) {
     const records = traffic(quarter / 4, (quarter + 1) / 4, { perDay: 800, rude: complaintsFrom(quarter / 4) });
@@ -59,7 +63,7 @@ async function slowPraise(settings, complaintsFrom) {
     );
     await grading.drain();
     if (quarter === 27) await monitor.approve(0, 7);
-    await (quarter === 27 ? new Watch(monitor) : watch).pass(liveWatermark(monitor, monitor.clock));
+    await (quarter === 27 ? new WatchLoop(monitor) : watch).pass(liveWatermark(monitor, monitor.clock));
   }
   return monitor;
 }

@@ -1,7 +1,7 @@
 import { expect, test, vi } from 'vitest';
 import { HOUR } from '../../src/domain/time.ts';
-import { createAdmit } from '../../src/pipeline/admit.ts';
-import { Loops } from '../../src/pipeline/loops.ts';
+import { createAdmit } from '../../src/pipeline/admit/admit.ts';
+import { Pipeline } from '../../src/pipeline/pipeline.ts';
 import { explain } from '../../src/report/explain.ts';
 import { judgedMonitor, noRudeness, QUESTION } from '../support/judged.ts';
 import { deliveries, traffic } from '../support/monitor.ts';
@@ -84,7 +84,7 @@ test("a judge that hangs delays neither ingest nor a code grader's alert", async
   await monitor.approve(0, 2);
   judge.mode = 'hung';
   const stop = new AbortController();
-  const running = new Loops(monitor, monitor.clock).run(stop.signal);
+  const running = new Pipeline(monitor, monitor.clock).run(stop.signal);
   await createAdmit(monitor, { source: 'live' })(deliveries(traffic(2, 3, { rude: 0.6 })));
   await vi.waitFor(() => expect(monitor.series('polite').state).toBe('drifting'), { timeout: 20_000 });
   expect(monitor.status().counts.pending).toBe(200);

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { createAdmit } from '../../src/pipeline/admit.ts';
+import { createAdmit } from '../../src/pipeline/admit/admit.ts';
 import { explain } from '../../src/report/explain.ts';
 import { deliveries, testMonitor, traffic } from '../support/monitor.ts';
 

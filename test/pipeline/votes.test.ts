@@ -1,8 +1,8 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { positionOf } from '../../src/domain/hash.ts';
 import { MINUTE } from '../../src/domain/time.ts';
 import { explain } from '../../src/report/explain.ts';
-import { positionOf } from '../../src/sample/hash.ts';
 import { dayMinute, START, testMonitor, traffic } from '../support/monitor.ts';
 
 function bucketsOf({ store, graders }) {

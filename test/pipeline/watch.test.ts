@@ -1,10 +1,10 @@
 import { expect, test } from 'vitest';
 import { sliceName } from '../../src/domain/labels.ts';
 import { DAY, MINUTE } from '../../src/domain/time.ts';
-import { createAdmit } from '../../src/pipeline/admit.ts';
-import { Grading } from '../../src/pipeline/grade.ts';
-import { Watch } from '../../src/pipeline/watch.ts';
-import { liveWatermark } from '../../src/pipeline/watermark.ts';
+import { createAdmit } from '../../src/pipeline/admit/admit.ts';
+import { Grading } from '../../src/pipeline/grade/grade.ts';
+import { WatchLoop } from '../../src/pipeline/watch/watch.ts';
+import { liveWatermark } from '../../src/pipeline/watch/watermark.ts';
 import { deliveries, START, testMonitor, traffic } from '../support/monitor.ts';
 
 async function approvedWeek(settings = {}, more = undefined) {
@@ -38,7 +38,7 @@ test('a regression pages its slice and not the other, latches through silence, a
   expect(monitor.series('polite', 'intent=balance').state).toBe('ok');
 
   monitor.time.now += 100 * DAY;
-  await new Watch(monitor).pass(liveWatermark(monitor, monitor.clock));
+  await new WatchLoop(monitor).pass(liveWatermark(monitor, monitor.clock));
   expect(monitor.series().state).toBe('drifting');
 
   await monitor.send(traffic(11, 18, { more }));
@@ -101,7 +101,7 @@ test('a number that is only ever 0 or 1, and mostly 1, can still get worse', asy
 test('the watch waits for an unread partition and for ungraded records, and takes in late ones', async () => {
   const monitor = await approvedWeek();
   const admit = createAdmit(monitor, { source: 'live' });
-  const [watch, grading] = [new Watch(monitor), new Grading(monitor)];
+  const [watch, grading] = [new WatchLoop(monitor), new Grading(monitor)];
   const day = traffic(7, 8, { rude: 0.06 });
   const [failures, passes] = ['rude', 'kind'].map((word) => day.filter(({ output }) => output.includes(word)));
   monitor.time.now = START + 8 * DAY;

@@ -1,8 +1,7 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
-import { loadForwarderConfig } from '../../src/forward/config.ts';
-import { startForwarder } from '../../src/forward/forwarder.ts';
+import { loadForwarderConfig, startForwarder } from '../../src/server/forward/forwarder.ts';
 import { startAgent } from '../gate/support.ts';
 import { cli, serve } from '../support/cli.ts';
 import { startJudgeServer } from '../support/judge-server.ts';

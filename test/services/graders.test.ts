@@ -1,8 +1,8 @@
 import { describe, expect, test } from 'vitest';
 import { configSchema } from '../../src/config/schema.ts';
 import { allTurns } from '../../src/domain/interaction.ts';
-import { readDeliveries } from '../../src/files/read.ts';
-import { createToolkit } from '../../src/pipeline/toolkit.ts';
+import { createToolkit } from '../../src/monitor/toolkit.ts';
+import { readDeliveries } from '../../src/sources/files/read.ts';
 import { seededRandom } from '../../src/stats/random.ts';
 import { open } from '../record/support.ts';
 import { dataFile } from './support/index.ts';

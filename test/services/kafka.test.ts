@@ -6,10 +6,10 @@ import { promisify } from 'node:util';
 import { afterAll, beforeAll, describe, test } from 'vitest';
 import { kafkaSettings } from '../../src/config/kafka.ts';
 import { Overloaded, UsageError } from '../../src/domain/errors.ts';
-import { probeKafka } from '../../src/ingest/kafka/probe.ts';
-import { startKafkaSource } from '../../src/ingest/kafka/source.ts';
 import { createMasker } from '../../src/mask/masker.ts';
 import { maskSettings } from '../../src/mask/settings.ts';
+import { probeKafka } from '../../src/sources/kafka/probe.ts';
+import { startKafkaSource } from '../../src/sources/kafka/source.ts';
 import { freePort, type KafkaBroker, startKafka } from './support/index.ts';
 
 const SOON = { timeout: 60_000, interval: 50 };
@@ -309,7 +309,7 @@ describe.concurrent('reading', () => {
     await once(server, 'listening');
     context.onTestFinished(() => void server.close());
     const script = `
-      import { startKafkaSource } from './dist/ingest/kafka/source.js';
+      import { startKafkaSource } from './dist/sources/kafka/source.js';
       const settings = ${JSON.stringify(settingsFor('silent', { brokers: [`127.0.0.1:${port}`] }))};
       const source = startKafkaSource({ settings, log: console, clock: Date.now });
       setTimeout(() => source.stop().then(() => console.log('stopped')), 500);`;

@@ -1,7 +1,7 @@
 import { spawnSync } from 'node:child_process';
 import { existsSync, readFileSync } from 'node:fs';
 import { beforeAll, expect, it } from 'vitest';
-import { golden, project } from '../suite/support.ts';
+import { golden, project } from '../golden/support.ts';
 import { installPromptfoo, type Promptfoo } from './support/promptfoo.ts';
 
 const HOSTILE = [

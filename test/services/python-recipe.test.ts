@@ -1,3 +1,3 @@
-import { testRecipe } from '../init/recipe.ts';
+import { testRecipe } from '../cli/init/recipe.ts';
 
 testRecipe('python3', '-B', 'examples/agent.py');

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { allTurns } from '../../src/domain/interaction.ts';
-import { readDeliveries } from '../../src/files/read.ts';
+import { readDeliveries } from '../../src/sources/files/read.ts';
 import { open } from '../record/support.ts';
 import { dataFile } from './support/index.ts';
 

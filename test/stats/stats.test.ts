@@ -1,8 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { excessVariance } from '../../src/stats/excess-variance.ts';
-import { gTest } from '../../src/stats/g-test.ts';
-import { kl } from '../../src/stats/kl.ts';
+import { gTest, kl } from '../../src/stats/g-test.ts';
 import { seededRandom } from '../../src/stats/random.ts';
 import { wilson } from '../../src/stats/wilson.ts';
 

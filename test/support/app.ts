@@ -1,5 +1,5 @@
 import { onTestFinished } from 'vitest';
-import { startApp } from '../../src/app.ts';
+import { startApp } from '../../src/server/app.ts';
 import { testMonitor } from './monitor.ts';
 
 /** The whole sidecar in this process, on a free loopback port and a fake clock. */

@@ -7,7 +7,7 @@ import { approveBaseline } from '../../src/baseline/approve.ts';
 import { loadConfig } from '../../src/config/load.ts';
 import { sliceName } from '../../src/domain/labels.ts';
 import { DAY, MINUTE, minuteOf } from '../../src/domain/time.ts';
-import { openMonitor } from '../../src/pipeline/open.ts';
+import { openMonitor } from '../../src/monitor/open.ts';
 import { replay } from '../../src/pipeline/replay.ts';
 import { statusOf } from '../../src/report/status.ts';
 

@@ -1,7 +1,7 @@
 import { gzipSync } from 'node:zlib';
 import kafkajs from 'kafkajs';
 import { expect, test } from 'vitest';
-import { registerCodecs } from '../../src/ingest/kafka/codecs.ts';
+import { registerCodecs } from '../../src/sources/kafka/codecs.ts';
 import { testApp } from '../support/app.ts';
 import { scratch } from '../support/monitor.ts';
 import { floodLabels } from './support/labels.ts';

@@ -1,21 +1,24 @@
+import type { Command } from 'commander';
 import { loadConfig } from '../../config/load.ts';
-import type { Signature } from '../../domain/baseline.ts';
+import type { Attribution } from '../../domain/baseline.ts';
 import type { Delivery } from '../../domain/delivery.ts';
 import { UsageError } from '../../domain/errors.ts';
-import { readDeliveries } from '../../files/read.ts';
-import { requireReadable } from '../../files/text.ts';
+import { requireReadable } from '../../domain/text.ts';
+import { acceptDraft, draftNamed } from '../../golden/accept-draft.ts';
 import { readExpectations } from '../../golden/expectation-text.ts';
-import type { Monitor } from '../../pipeline/monitor.ts';
-import { acceptDraft, draftNamed } from '../../review/accept-draft.ts';
-import { addComplaints, addRequest, MAX_COMPLAINTS } from '../../review/add.ts';
-import { type Acceptance, acceptCandidate, rejectCandidate, undoDecision } from '../../review/decide.ts';
-import { candidateNamed, listCandidates, summarizeCandidate } from '../../review/list.ts';
-import { candidateReport } from '../../review/show.ts';
-import { type Options, signatureOf, withMonitor } from '../context.ts';
+import type { Monitor } from '../../monitor/monitor.ts';
+import { readDeliveries } from '../../sources/files/read.ts';
+import { addComplaints, addRequest, MAX_COMPLAINTS } from '../../triage/add.ts';
+import { type Acceptance, acceptCandidate, rejectCandidate, undoDecision } from '../../triage/decide.ts';
+import { candidateNamed, listCandidates, summarizeCandidate } from '../../triage/list.ts';
+import { candidateReport } from '../../triage/show.ts';
+import { collect, command, offerAttributionOptions, wholeNumber } from '../arguments.ts';
+import { attributionOf, type Options, withMonitor } from '../context.ts';
 import { bullets, page, printable, section, show } from '../terminal.ts';
 import { acceptedPage, candidatePage, candidateTable } from '../views/candidates.ts';
+import { addSuiteCommands } from './suite.ts';
 
-interface DecisionOptions extends Options, Partial<Signature> {
+interface DecisionOptions extends Options, Partial<Attribution> {
   example?: number;
   id?: string;
   expect?: string[];
@@ -31,7 +34,7 @@ const hasExpectations = ({ expect, forbid, reference }: DecisionOptions): boolea
 function acceptanceOf(options: DecisionOptions): Acceptance {
   const expected = readExpectations(options.expect ?? []);
   return {
-    ...signatureOf(options),
+    ...attributionOf(options),
     example: options.example,
     edit: (draft) => ({
       id: options.id ?? draft.id,
@@ -43,9 +46,9 @@ function acceptanceOf(options: DecisionOptions): Acceptance {
   };
 }
 
-const summary = (monitor: Monitor, id: string) => summarizeCandidate(monitor, candidateNamed(monitor, id));
+const summary = (monitor: Monitor, id: string) => summarizeCandidate(monitor, candidateNamed(monitor.store, id));
 
-export function list(options: Options & { state: string }): Promise<void> {
+function list(options: Options & { state: string }): Promise<void> {
   return withMonitor(options, (monitor) =>
     show(options, listCandidates(monitor, options.state), (candidates) =>
       candidates.length > 0
@@ -57,13 +60,13 @@ export function list(options: Options & { state: string }): Promise<void> {
   );
 }
 
-export function display(id: string, options: DecisionOptions): Promise<void> {
+function display(id: string, options: DecisionOptions): Promise<void> {
   return withMonitor(options, async (monitor) =>
     show(options, await candidateReport(monitor, id), (report) => candidatePage(report, options.example ?? 1)),
   );
 }
 
-export function accept(id: string, options: DecisionOptions): Promise<void> {
+function accept(id: string, options: DecisionOptions): Promise<void> {
   // A draft may be accepted in a checkout that has no database yet, and the audit log needs one.
   const named = draftNamed(loadConfig(options.config), id);
   return withMonitor(
@@ -73,16 +76,16 @@ export function accept(id: string, options: DecisionOptions): Promise<void> {
       if (!draft) return show(options, await acceptCandidate(monitor, id, acceptanceOf(options)), acceptedPage);
       if (hasExpectations(options) || options.risk || options.id)
         throw new UsageError(`A draft is accepted as it stands. Edit ${draft.file} first.`);
-      acceptDraft(monitor, draft, signatureOf(options));
+      acceptDraft(monitor, draft, attributionOf(options));
       show(options, { id, file: draft.file }, () => printable(`${id} is now in the gate. Commit ${draft.file}.`));
     },
     { ifMissing: named === undefined ? 'refuse' : 'create' },
   );
 }
 
-export function reject(id: string, options: DecisionOptions & { note?: string }): Promise<void> {
+function reject(id: string, options: DecisionOptions & { note?: string }): Promise<void> {
   return withMonitor(options, (monitor) => {
-    rejectCandidate(monitor, id, { ...options, ...signatureOf(options) });
+    rejectCandidate(monitor, id, { ...options, ...attributionOf(options) });
     show(
       options,
       summary(monitor, id),
@@ -91,9 +94,9 @@ export function reject(id: string, options: DecisionOptions & { note?: string })
   });
 }
 
-export function undo(id: string, options: DecisionOptions): Promise<void> {
+function undo(id: string, options: DecisionOptions): Promise<void> {
   return withMonitor(options, (monitor) => {
-    const exported = undoDecision(monitor, id, signatureOf(options));
+    const exported = undoDecision(monitor, id, attributionOf(options));
     show(options, { ...summary(monitor, id), exported }, () =>
       page(
         `Candidate ${id} is open again.`,
@@ -103,30 +106,30 @@ export function undo(id: string, options: DecisionOptions): Promise<void> {
   });
 }
 
-async function addFile(monitor: Monitor, file: string, signature: Signature): Promise<string[]> {
+async function addFile(monitor: Monitor, file: string, attribution: Attribution): Promise<string[]> {
   let deliveries: Delivery[] = [];
   for await (const batch of readDeliveries(file, { maxBytes: monitor.config.limits.record })) {
     deliveries = deliveries.concat(batch);
     if (deliveries.length > MAX_COMPLAINTS) break;
   }
-  const { ids, problems } = addComplaints(monitor, deliveries, signature);
+  const { ids, problems } = addComplaints(monitor, deliveries, attribution);
   for (const problem of problems) console.error(printable(`${file} ${problem}`));
   if (ids.length === 0) throw new UsageError(`${file}: no valid record was found, so nothing was added.`);
   return ids;
 }
 
-export function add(requestId: string | undefined, options: DecisionOptions & { file?: string }): Promise<void> {
+function add(requestId: string | undefined, options: DecisionOptions & { file?: string }): Promise<void> {
   if ((requestId === undefined) === (options.file === undefined))
     throw new UsageError('Give either a request id or --file FILE.');
   if (options.file !== undefined) requireReadable(options.file);
   return withMonitor(
     options,
     async (monitor) => {
-      const signature = signatureOf(options);
+      const attribution = attributionOf(options);
       const ids =
         requestId === undefined
-          ? await addFile(monitor, String(options.file), signature)
-          : [addRequest(monitor, requestId, signature)];
+          ? await addFile(monitor, String(options.file), attribution)
+          : [addRequest(monitor, requestId, attribution)];
       const [id] = ids;
       if (id && ids.length === 1 && hasExpectations(options))
         return show(options, await acceptCandidate(monitor, id, acceptanceOf(options)), acceptedPage);
@@ -142,4 +145,44 @@ export function add(requestId: string | undefined, options: DecisionOptions & { 
     },
     { ifMissing: options.file === undefined ? 'refuse' : 'create' },
   );
+}
+
+function expecting(act: Command): Command {
+  return offerAttributionOptions(act)
+    .option('--id <id>', "the case's id, which is also its file's name")
+    .option('--expect <path=value>', "a value that the agent's output must have; may be repeated", collect)
+    .option('--forbid <phrase>', 'a phrase that the reply must not have; may be repeated', collect)
+    .option('--reference <text>', 'a right answer, for the judge')
+    .option('--risk <risk>', 'critical or normal');
+}
+
+export function define(program: Command): void {
+  const group = program.command('cases').description('turn confirmed failures into golden cases');
+  command(group, 'list', 'list the failures that await a decision, grouped, critical ones first', list).option(
+    '--state <state>',
+    'open, accepted, rejected or all',
+    'open',
+  );
+  command(
+    group,
+    'show <id>',
+    'show a candidate, its examples, and the case that accepting would draft',
+    display,
+  ).option('--example <number>', 'which of its examples to show', wholeNumber);
+  expecting(
+    command(group, 'accept <id>', 'make a candidate a golden case, or let a generated draft into the gate', accept),
+  ).option('--example <number>', 'which of its examples to use', wholeNumber);
+  offerAttributionOptions(
+    command(group, 'reject <id>', 'close a candidate; --reason is grader_wrong, duplicate or wont_fix', reject),
+  ).option('--note <text>', 'more on why');
+  offerAttributionOptions(command(group, 'undo <id>', "take back a candidate's last decision", undo));
+  expecting(
+    command(
+      group,
+      'add [request-id]',
+      'queue a stored request, or the records of a file; with expectations, accept it too',
+      add,
+    ),
+  ).option('--file <file>', 'a complaint that was not sampled, as a record');
+  addSuiteCommands(group);
 }

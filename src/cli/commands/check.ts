@@ -1,9 +1,11 @@
+import type { Command } from 'commander';
 import { loadConfig } from '../../config/load.ts';
 import { messageOf } from '../../domain/errors.ts';
-import { counted } from '../../domain/format.ts';
+import { plural } from '../../domain/format.ts';
 import { selfTest } from '../../graders/self-test.ts';
 import { probeJudge } from '../../judge/probe.ts';
-import { createToolkit, type Toolkit } from '../../pipeline/toolkit.ts';
+import { createToolkit, type Toolkit } from '../../monitor/toolkit.ts';
+import { command } from '../arguments.ts';
 import type { Options } from '../context.ts';
 import { withProgress } from '../progress.ts';
 import { page, paint, printable, show } from '../terminal.ts';
@@ -22,21 +24,21 @@ async function probe(name: string, attempt: () => Promise<string>): Promise<Chec
   }
 }
 
-function probes({ config: { kafka, forward }, examiner: { judge }, masker }: Toolkit): Promise<Checked>[] {
+function probes({ config: { kafka, forward }, runner: { judge }, masker }: Toolkit): Promise<Checked>[] {
   return [
     ...(kafka
-      ? [probe('kafka', async () => (await import('../../ingest/kafka/probe.ts')).probeKafka(kafka, forward))]
+      ? [probe('kafka', async () => (await import('../../sources/kafka/probe.ts')).probeKafka(kafka, forward))]
       : []),
     ...(judge?.members ?? []).map((member) => probe(`judge ${member.model}`, () => probeJudge(member, masker))),
   ];
 }
 
-export async function check(options: Options): Promise<void> {
+async function check(options: Options): Promise<void> {
   const toolkit = createToolkit(loadConfig(options.config), Date.now);
   const graders = toolkit.graders.map(async (grader): Promise<Checked> => {
-    const { examples, problems } = await selfTest(grader, toolkit.examiner, toolkit.masker);
+    const { examples, problems } = await selfTest(grader, toolkit.runner, toolkit.masker);
     const ok = problems.length === 0;
-    return { name: `grader ${grader.name}`, ok, details: ok ? [`right on ${counted(examples, 'example')}`] : problems };
+    return { name: `grader ${grader.name}`, ok, details: ok ? [`right on ${plural(examples, 'example')}`] : problems };
   });
   const checks = await withProgress(
     () => 'Running the examples and probes',
@@ -52,8 +54,12 @@ export async function check(options: Options): Promise<void> {
   show(options, { ok: failed === 0, checks }, () =>
     page(
       lines.join('\n'),
-      failed > 0 ? `${counted(failed, 'check')} failed.` : `${options.config} is valid, and every check passed.`,
+      failed > 0 ? `${plural(failed, 'check')} failed.` : `${options.config} is valid, and every check passed.`,
     ),
   );
   if (failed > 0) process.exitCode = 1;
+}
+
+export function define(program: Command): void {
+  command(program, 'check', 'validate the config, run each grader on its examples, probe Kafka and the judge', check);
 }

@@ -1,13 +1,15 @@
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { startApp } from '../../app.ts';
-import { playDemo, type Story, writeDemoConfig } from '../../demo/play.ts';
-import { counted, lapse, moment } from '../../domain/format.ts';
+import type { Command } from 'commander';
+import { formatDuration, formatTime, plural } from '../../domain/format.ts';
 import { isoOf } from '../../domain/time.ts';
 import { type Status, statusOf } from '../../report/status.ts';
-import { listCandidates } from '../../review/list.ts';
+import { startApp } from '../../server/app.ts';
+import { listCandidates } from '../../triage/list.ts';
+import { command, wholeNumber } from '../arguments.ts';
 import { withMonitor } from '../context.ts';
+import { playDemo, type Story, writeDemoConfig } from '../demo/play.ts';
 import { withProgress } from '../progress.ts';
 import { untilSignalled } from '../signals.ts';
 import { page, section, show } from '../terminal.ts';
@@ -26,16 +28,16 @@ const TOP_CANDIDATES = 5;
 
 function narration({ goodDays, changedAt }: Story, { alerts: [first] }: Status): string {
   const found = first
-    ? `The first page came ${lapse(Date.parse(first.fired_at) - changedAt)} after the change.`
+    ? `The first page came ${formatDuration(Date.parse(first.fired_at) - changedAt)} after the change.`
     : 'Nothing paged.';
   return [
-    `A bank's support bot ran well for ${counted(goodDays, 'day')}, which were approved as the baseline.`,
-    `On ${moment(isoOf(changedAt))} UTC a cheaper model and a new knowledge base began to roll out. With them`,
+    `A bank's support bot ran well for ${plural(goodDays, 'day')}, which were approved as the baseline.`,
+    `On ${formatTime(isoOf(changedAt))} UTC a cheaper model and a new knowledge base began to roll out. With them`,
     `the bot now and then offers to refund past periods, against the bank's policy. ${found}`,
   ].join('\n');
 }
 
-export async function demo(options: DemoOptions): Promise<void> {
+async function demo(options: DemoOptions): Promise<void> {
   const folder = options.dir ?? mkdtempSync(join(tmpdir(), 'shadoweval-demo-'));
   const config = writeDemoConfig(folder, options.port);
   try {
@@ -76,4 +78,11 @@ export async function demo(options: DemoOptions): Promise<void> {
   } finally {
     if (!options.dir) rmSync(folder, { recursive: true, force: true });
   }
+}
+
+export function define(program: Command): void {
+  command(program, 'demo', 'watch a synthetic bank bot regress; needs no key, broker or config', demo)
+    .option('--port <port>', 'where to serve it', wholeNumber, 8470)
+    .option('--dir <folder>', 'keep its config and database in this new folder')
+    .option('--no-serve', 'exit after the report');
 }

@@ -1,9 +1,11 @@
+import type { Command } from 'commander';
 import { explain as explanationOf } from '../../report/explain.ts';
+import { command } from '../arguments.ts';
 import { type Options, withMonitor } from '../context.ts';
 import { page, printable, section, show } from '../terminal.ts';
 import { transcript, verdictLines } from '../views/interaction.ts';
 
-export function explain(requestId: string, options: Options): Promise<void> {
+function explain(requestId: string, options: Options): Promise<void> {
   return withMonitor(options, (monitor) =>
     show(options, explanationOf(monitor, requestId), (report) =>
       page(
@@ -15,4 +17,8 @@ export function explain(requestId: string, options: Options): Promise<void> {
       ),
     ),
   );
+}
+
+export function define(program: Command): void {
+  command(program, 'explain <request-id>', 'show what became of one request, and why', explain);
 }

@@ -1,10 +1,11 @@
-import { loadForwarderConfig } from '../../forward/config.ts';
-import { startForwarder } from '../../forward/forwarder.ts';
+import type { Command } from 'commander';
+import { loadForwarderConfig, startForwarder } from '../../server/forward/forwarder.ts';
+import { command, wholeNumber } from '../arguments.ts';
 import type { Options } from '../context.ts';
 import { createLog } from '../log.ts';
 import { untilSignalled } from '../signals.ts';
 
-export async function forward(options: Options & { port?: number }): Promise<void> {
+async function forward(options: Options & { port?: number }): Promise<void> {
   const config = loadForwarderConfig(options.config);
   config.http.port = options.port ?? config.http.port;
   const log = createLog();
@@ -13,4 +14,13 @@ export async function forward(options: Options & { port?: number }): Promise<voi
   log.info({ service: config.service, url, topic: config.forward?.topic }, 'listening');
   log.info({ signal: await signalled }, 'stopping');
   await stop();
+}
+
+export function define(program: Command): void {
+  command(
+    program,
+    'forward',
+    'sample and mask records, and write them to the topic that the monitor reads',
+    forward,
+  ).option('--port <port>', 'listen here, not on http.port', wholeNumber);
 }

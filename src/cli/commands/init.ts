@@ -1,18 +1,19 @@
 import { existsSync, mkdirSync, realpathSync, writeFileSync } from 'node:fs';
 import { basename, dirname, resolve } from 'node:path';
+import type { Command } from 'commander';
 import { UsageError } from '../../domain/errors.ts';
-import { count, counted } from '../../domain/format.ts';
-import { type Proposal, settingsOf } from '../../init/proposal.ts';
-import { propose } from '../../init/propose.ts';
-import { render } from '../../init/render.ts';
-import { readSample } from '../../init/sample.ts';
-import { starter } from '../../init/starter.ts';
+import { formatNumber, plural } from '../../domain/format.ts';
+import { command } from '../arguments.ts';
 import type { Options } from '../context.ts';
+import { type ConfigProposal, settingsOf } from '../init/proposal.ts';
+import { propose, starter } from '../init/propose.ts';
+import { render } from '../init/render.ts';
+import { readSample } from '../init/sample.ts';
 import { withProgress } from '../progress.ts';
 import { bullets, page, printable, section, show } from '../terminal.ts';
 
-function summary({ sample, graders, warnings }: Proposal, file: string | undefined, config: string): string {
-  const source = sample ? `, from ${counted(sample.records, 'record')} (${count(sample.valid)} valid)` : '';
+function summary({ sample, graders, warnings }: ConfigProposal, file: string | undefined, config: string): string {
+  const source = sample ? `, from ${plural(sample.records, 'record')} (${formatNumber(sample.valid)} valid)` : '';
   const option = config === 'shadoweval.yaml' ? '' : ` --config ${config}`;
   const chosen = graders.filter(({ doubtful }) => !doubtful).map(({ key, why }) => `${key}: ${why}`);
   return page(
@@ -23,7 +24,7 @@ function summary({ sample, graders, warnings }: Proposal, file: string | undefin
   );
 }
 
-export async function init(file: string | undefined, options: Options & { force?: boolean }): Promise<void> {
+async function init(file: string | undefined, options: Options & { force?: boolean }): Promise<void> {
   const { config, force } = options;
   if (existsSync(config)) {
     if (!force)
@@ -45,4 +46,13 @@ export async function init(file: string | undefined, options: Options & { force?
   show(options, { file: config, sample, config: settingsOf(proposal), warnings }, () =>
     summary(proposal, file, config),
   );
+}
+
+export function define(program: Command): void {
+  command(
+    program,
+    'init [sample_file]',
+    'write a config; from a sample of your records, with fields, slices and graders to suit them',
+    init,
+  ).option('--force', 'replace the config if there is one');
 }

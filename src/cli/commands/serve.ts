@@ -1,9 +1,11 @@
-import { startApp } from '../../app.ts';
+import type { Command } from 'commander';
+import { startApp } from '../../server/app.ts';
+import { command } from '../arguments.ts';
 import { type Options, withMonitor } from '../context.ts';
 import { createLog } from '../log.ts';
 import { untilSignalled } from '../signals.ts';
 
-export function serve(options: Options): Promise<void> {
+function serve(options: Options): Promise<void> {
   const log = createLog();
   return withMonitor(
     options,
@@ -16,4 +18,8 @@ export function serve(options: Options): Promise<void> {
     },
     { log, ifMissing: 'create' },
   );
+}
+
+export function define(program: Command): void {
+  command(program, 'serve', 'run the sidecar', serve);
 }

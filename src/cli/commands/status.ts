@@ -1,10 +1,12 @@
 import { existsSync } from 'node:fs';
+import type { Command } from 'commander';
 import { statusOf } from '../../report/status.ts';
+import { command } from '../arguments.ts';
 import { type Options, withMonitor } from '../context.ts';
 import { show } from '../terminal.ts';
 import { statusPage } from '../views/status.ts';
 
-export function status(options: Options & { all?: boolean }): Promise<void> {
+function status(options: Options & { all?: boolean }): Promise<void> {
   return withMonitor(
     options,
     (monitor) => {
@@ -14,5 +16,12 @@ export function status(options: Options & { all?: boolean }): Promise<void> {
       show(options, statusOf(monitor), (report) => statusPage(report, options.all));
     },
     { ifMissing: 'read as empty' },
+  );
+}
+
+export function define(program: Command): void {
+  command(program, 'status', 'show the counts, series and alerts', status).option(
+    '--all',
+    'list every slice, however many',
   );
 }

@@ -1,15 +1,17 @@
 import { existsSync } from 'node:fs';
+import { type Command, Option } from 'commander';
 import { loadConfig } from '../../config/load.ts';
 import type { Config } from '../../config/schema.ts';
 import { UsageError } from '../../domain/errors.ts';
-import { createToolkit } from '../../pipeline/toolkit.ts';
+import { checkSuite } from '../../golden/check.ts';
+import { exportFile, exportFolder, takenBack } from '../../golden/export.ts';
+import { type Format, render } from '../../golden/formats.ts';
+import { generateCases } from '../../golden/generate.ts';
+import { mergedSuite } from '../../golden/merged-suite.ts';
+import { leftOutOfPromptfoo } from '../../golden/promptfoo.ts';
+import { createToolkit } from '../../monitor/toolkit.ts';
 import { Store } from '../../store/store.ts';
-import { checkSuite } from '../../suite/check.ts';
-import { exportFile, exportFolder, takenBack } from '../../suite/export.ts';
-import { type Format, render } from '../../suite/formats.ts';
-import { generateCases } from '../../suite/generate.ts';
-import { leftOutOfPromptfoo } from '../../suite/promptfoo.ts';
-import { wholeSuite } from '../../suite/whole.ts';
+import { command } from '../arguments.ts';
 import type { Options } from '../context.ts';
 import { withProgress } from '../progress.ts';
 import { show } from '../terminal.ts';
@@ -32,7 +34,7 @@ async function withStoreIfAny(options: Options, work: (config: Config, store?: S
   }
 }
 
-export function exportCases(path: string | undefined, options: ExportOptions): Promise<void> {
+function exportCases(path: string | undefined, options: ExportOptions): Promise<void> {
   const [out, another] = new Set([path, options.out, options.dir].filter(Boolean));
   if (another) throw new UsageError(`Both ${out} and ${another} are given as the place to write. Give one.`);
   const { format } = options;
@@ -43,7 +45,7 @@ export function exportCases(path: string | undefined, options: ExportOptions): P
       if (cases.some(({ outcome }) => outcome === 'blocked' || outcome === 'outdated')) process.exitCode = 1;
       return;
     }
-    const cases = wholeSuite(config, store);
+    const cases = mergedSuite(config, store);
     const file = out === undefined ? undefined : exportFile(out, format, cases, config, store);
     const left_out = format === 'promptfoo' ? leftOutOfPromptfoo(cases, config) : [];
     const notes = { left_out, taken_back: takenBack(config, store) };
@@ -54,7 +56,7 @@ export function exportCases(path: string | undefined, options: ExportOptions): P
   });
 }
 
-export function check(options: Options): Promise<void> {
+function check(options: Options): Promise<void> {
   return withStoreIfAny(options, (config, store) => {
     const report = checkSuite(config, store?.cells.values());
     show(options, report, checkPage);
@@ -62,7 +64,7 @@ export function check(options: Options): Promise<void> {
   });
 }
 
-export function generate(risksFile: string, options: Options): Promise<void> {
+function generate(risksFile: string, options: Options): Promise<void> {
   return withStoreIfAny(options, async (config, store) => {
     const report = await withProgress(
       () => 'Waiting for the model',
@@ -71,4 +73,17 @@ export function generate(risksFile: string, options: Options): Promise<void> {
     show(options, report, generationPage);
     if (report.batches.some(({ error }) => error)) process.exitCode = 2;
   });
+}
+
+export function addSuiteCommands(cases: Command): void {
+  command(cases, 'export [path]', 'write the golden cases to files', exportCases)
+    .addOption(
+      new Option('--format <format>', 'yaml is one file a case; the others hold the whole suite')
+        .choices(['yaml', 'jsonl', 'csv', 'promptfoo'])
+        .default('yaml'),
+    )
+    .option('--out <path>', 'where to; by default gate.cases for yaml, and standard output for the others')
+    .option('--dir <path>', 'the same as --out');
+  command(cases, 'check', 'find faults and gaps in the golden cases', check);
+  command(cases, 'generate <risks_file>', "have the judge's model draft cases from a map of risks", generate);
 }

@@ -1,5 +1,5 @@
 import { CAUSES } from '../../domain/alert.ts';
-import { count, moment, percent, points } from '../../domain/format.ts';
+import { formatNumber, formatTime, percent, points } from '../../domain/format.ts';
 import { sliceName } from '../../domain/labels.ts';
 import type { AlertReport } from '../../report/alert.ts';
 import type { VersionChange } from '../../report/version-changes.ts';
@@ -14,7 +14,7 @@ export function versionLines(changes: VersionChange[]): string {
         change === 'appeared'
           ? `appeared${previous ? ` (most traffic was on ${previous})` : ''}`
           : `took over from ${previous}`;
-      return `${moment(at)}  ${key} ${value} ${what}`;
+      return `${formatTime(at)}  ${key} ${value} ${what}`;
     }),
   );
 }
@@ -22,9 +22,9 @@ export function versionLines(changes: VersionChange[]): string {
 function facts(alert: AlertReport): string {
   const { state, onset, fired_at, cleared_at, threshold, floor, change } = alert;
   const rows: [string, string | false | null | undefined][] = [
-    ['State', cleared_at ? `${state} at ${moment(cleared_at)} UTC` : state],
+    ['State', cleared_at ? `${state} at ${formatTime(cleared_at)} UTC` : state],
     ['Cause', CAUSES[alert.cause]],
-    ['Onset', `about ${moment(onset)} UTC; fired at ${moment(fired_at)}`],
+    ['Onset', `about ${formatTime(onset)} UTC; fired at ${formatTime(fired_at)}`],
     ['Passing', threshold !== undefined && `no worse than ${threshold.toLocaleString('en-US')}`],
     ['Since the onset', rateWithInterval(alert.since_onset)],
     ['When it fired', rateWithInterval(alert.live)],
@@ -51,7 +51,7 @@ export function alertPage(alert: AlertReport): string {
         ['SLICE', 'EXTRA', 'OF ALL EXTRA', 'OF VOTES', 'PASS RATE [95%]', 'BASELINE'],
         slices.map((each) => [
           sliceName(each.slice),
-          count(Math.round(each.excess_failures)),
+          formatNumber(Math.round(each.excess_failures)),
           percent(each.share_of_excess),
           percent(each.share_of_votes),
           rateWithInterval(each.live),

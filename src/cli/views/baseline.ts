@@ -1,12 +1,12 @@
-import type { SpanReport } from '../../baseline/describe.ts';
-import { counted, lapse, moment, percent } from '../../domain/format.ts';
+import type { RangeReport } from '../../baseline/describe.ts';
+import { formatDuration, formatTime, percent, plural } from '../../domain/format.ts';
 import { sliceName } from '../../domain/labels.ts';
 import { HOUR } from '../../domain/time.ts';
 import { bullets, page, printable, section, table } from '../terminal.ts';
 import { measureName, rateWithInterval } from './rates.ts';
 
-export function spanPage({ from, to, excluded, records, versions, series, advice }: SpanReport): string {
-  const gaps = excluded.map((gap) => `, without ${moment(gap.from)} to ${moment(gap.to)}`).join('');
+export function rangePage({ from, to, excluded, records, versions, series, advice }: RangeReport): string {
+  const gaps = excluded.map((gap) => `, without ${formatTime(gap.from)} to ${formatTime(gap.to)}`).join('');
   const mixes = Object.entries(versions).map(
     ([key, mix]) =>
       `${key}: ${Object.entries(mix)
@@ -15,7 +15,9 @@ export function spanPage({ from, to, excluded, records, versions, series, advice
   );
   return page(
     printable(
-      [`${counted(records, 'sampled record')} from ${moment(from)} to ${moment(to)} UTC${gaps}`, ...mixes].join('\n'),
+      [`${plural(records, 'sampled record')} from ${formatTime(from)} to ${formatTime(to)} UTC${gaps}`, ...mixes].join(
+        '\n',
+      ),
     ),
     section(
       'Series (the smallest drop takes 30 days to page; each figure is met about half the time)',
@@ -30,7 +32,9 @@ export function spanPage({ from, to, excluded, records, versions, series, advice
             row.smallest_drop === null
               ? { text: 'none', colour: 'yellow' }
               : `${(row.smallest_drop * 100).toFixed(1)} points`,
-            ...[row.hours_at_twice, row.hours_at_cliff].map((hours) => (hours === null ? '-' : lapse(hours * HOUR))),
+            ...[row.hours_at_twice, row.hours_at_cliff].map((hours) =>
+              hours === null ? '-' : formatDuration(hours * HOUR),
+            ),
           ]),
         ),
     ),

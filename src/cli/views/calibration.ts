@@ -1,6 +1,6 @@
-import { count, counted, percent } from '../../domain/format.ts';
-import type { Calibrated, CalibrationReport } from '../../review/calibration/calibrate.ts';
-import type { Contrast } from '../../review/calibration/influences.ts';
+import type { Calibrated, CalibrationReport } from '../../calibration/calibrate.ts';
+import type { Contrast } from '../../calibration/influences.ts';
+import { formatNumber, percent, plural } from '../../domain/format.ts';
 import type { Estimate } from '../../stats/agreement.ts';
 import { bullets, heading, page, paint, printable, table } from '../terminal.ts';
 
@@ -19,7 +19,7 @@ function figure(name: string, estimate: Estimate | null, meaning: string, write 
 function figures(report: CalibrationReport): string {
   const { repeatability: again, judgeFailureRate } = report;
   const own = judgeFailureRate === null ? '' : `; the judge says ${percent(judgeFailureRate)}`;
-  const erred = again?.errors ? `; it erred on ${count(again.errors)} more` : '';
+  const erred = again?.errors ? `; it erred on ${formatNumber(again.errors)} more` : '';
   return table(
     ['', 'VALUE', '95% INTERVAL', ''],
     [
@@ -38,7 +38,7 @@ function figures(report: CalibrationReport): string {
             figure(
               'Repeatability',
               again.same,
-              `same verdict on ${counted(again.records, 'record')} judged again${erred}`,
+              `same verdict on ${plural(again.records, 'record')} judged again${erred}`,
             ),
           ]
         : []),
@@ -48,7 +48,7 @@ function figures(report: CalibrationReport): string {
 
 function contrast({ first, second, records, differs }: Contrast, firstIs: string, secondIs: string): string {
   const finding = differs ? 'more than chance explains' : 'no clear difference';
-  return `Agreement is ${percent(first.value)} ${firstIs} and ${percent(second.value)} ${secondIs}, on ${counted(records, 'record')}: ${finding}.`;
+  return `Agreement is ${percent(first.value)} ${firstIs} and ${percent(second.value)} ${secondIs}, on ${plural(records, 'record')}: ${finding}.`;
 }
 
 function remarks({ weighted, agreement, reference, length, repeatability, notes }: CalibrationReport): string[] {
@@ -66,25 +66,25 @@ function remarks({ weighted, agreement, reference, length, repeatability, notes 
     ...notes,
     agreement && sampling,
     reference && contrast(reference, 'with the reference', 'without it'),
-    length && contrast(length, `on replies of up to ${counted(length.median, 'character')}`, 'on longer ones'),
+    length && contrast(length, `on replies of up to ${plural(length.median, 'character')}`, 'on longer ones'),
     unmeasured.length > 0 && `Not measured: ${unmeasured.join(', ')}.`,
   ].filter((remark) => typeof remark === 'string');
 }
 
 function calibrationPage(report: CalibrationReport): string {
   const { grader, source, items, errors, skips, confusion, state, stored } = report;
-  const apart = `${counted(errors, 'judge error')} and ${counted(skips, 'skip')} apart`;
+  const apart = `${plural(errors, 'judge error')} and ${plural(skips, 'skip')} apart`;
   const unstored =
     source === 'pairs' ? "Not stored. Pairs become a grader's calibration only with --grader NAME." : 'Not stored.';
   return page(
-    heading(printable(`${grader ?? 'The judge'}: ${counted(items, 'label')}, from ${SOURCES[source]}; ${apart}`)),
+    heading(printable(`${grader ?? 'The judge'}: ${plural(items, 'label')}, from ${SOURCES[source]}; ${apart}`)),
     items > 0 && figures(report),
     items > 0 &&
       table(
         ['', 'PEOPLE FAIL', 'PEOPLE PASS'],
         [
-          ['Judge fails', count(confusion.fail.fail), count(confusion.fail.pass)],
-          ['Judge passes', count(confusion.pass.fail), count(confusion.pass.pass)],
+          ['Judge fails', formatNumber(confusion.fail.fail), formatNumber(confusion.fail.pass)],
+          ['Judge passes', formatNumber(confusion.pass.fail), formatNumber(confusion.pass.pass)],
         ],
       ),
     bullets(remarks(report)),
@@ -96,8 +96,8 @@ export function calibratedPage({ calibrations, spent, unlabelled, rejected }: Ca
   return page(
     ...calibrations.map(calibrationPage),
     unlabelled + rejected.length > 0 &&
-      `Left out of the file: ${counted(unlabelled, 'row')} with no label, and ${count(rejected.length)} invalid.`,
+      `Left out of the file: ${plural(unlabelled, 'row')} with no label, and ${formatNumber(rejected.length)} invalid.`,
     spent.calls > 0 &&
-      `This took ${counted(spent.calls, 'judge call')}${spent.cost > 0 ? `, costing ${spent.cost.toPrecision(2)}` : ''}. --repeat limits the second calls.`,
+      `This took ${plural(spent.calls, 'judge call')}${spent.cost > 0 ? `, costing ${spent.cost.toPrecision(2)}` : ''}. --repeat limits the second calls.`,
   );
 }

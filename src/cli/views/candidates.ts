@@ -1,9 +1,9 @@
-import { count, counted, moment } from '../../domain/format.ts';
+import { formatNumber, formatTime, plural } from '../../domain/format.ts';
 import { sliceName } from '../../domain/labels.ts';
 import { caseText } from '../../golden/case-file.ts';
-import type { Accepted } from '../../review/decide.ts';
-import type { CandidateSummary } from '../../review/list.ts';
-import type { CandidateReport } from '../../review/show.ts';
+import type { Accepted } from '../../triage/decide.ts';
+import type { CandidateSummary } from '../../triage/list.ts';
+import type { CandidateReport } from '../../triage/show.ts';
 import { bullets, heading, page, printable, section, table } from '../terminal.ts';
 import { transcript } from './interaction.ts';
 import { measureName } from './rates.ts';
@@ -20,8 +20,8 @@ export function candidateTable(candidates: CandidateSummary[]): string {
       { text: each.risk, colour: each.risk === 'critical' ? 'red' : undefined },
       measureName(each),
       sliceName(each.slice),
-      count(each.count),
-      moment(each.last_seen),
+      formatNumber(each.count),
+      formatTime(each.last_seen),
       each.request_id ?? '-',
       each.reason,
     ]),
@@ -33,16 +33,16 @@ export function candidatePage(candidate: CandidateReport, chosen: number): strin
   const spread = Object.entries({ ...candidate.slices, ...candidate.versions }).map(
     ([key, values]) =>
       `${key}: ${Object.entries(values)
-        .map(([value, n]) => `${value} ${count(n)}`)
+        .map(([value, n]) => `${value} ${formatNumber(n)}`)
         .join(', ')}`,
   );
-  const seen = `${stateOf(candidate)}, ${candidate.risk}; ${counted(candidate.count, 'failure')} from ${moment(candidate.first_seen)} to ${moment(candidate.last_seen)} UTC`;
+  const seen = `${stateOf(candidate)}, ${candidate.risk}; ${plural(candidate.count, 'failure')} from ${formatTime(candidate.first_seen)} to ${formatTime(candidate.last_seen)} UTC`;
   const example = examples[chosen - 1];
   return page(
     heading(printable(`Candidate ${id}: ${measureName(candidate)}: ${candidate.fault}`)),
     printable([seen, ...spread].join('\n')),
     section('Decisions', decisions, (all) =>
-      bullets(all.map((each) => `${moment(each.at)}  ${each.by}: ${each.ruling} ${each.case_id ?? ''}`.trimEnd())),
+      bullets(all.map((each) => `${formatTime(each.at)}  ${each.by}: ${each.ruling} ${each.case_id ?? ''}`.trimEnd())),
     ),
     section('Examples (choose one with --example)', examples, (all) =>
       table(

@@ -1,10 +1,10 @@
-import { count, counted, percent, points } from '../../domain/format.ts';
+import { formatNumber, percent, plural, points } from '../../domain/format.ts';
 import {
-  type CandidateReport,
+  type CaseEvidence,
   type CaseResult,
-  type Comparison,
-  type Evidence,
   type GateReport,
+  type ReleaseReport,
+  type RunComparison,
   someOf,
 } from '../../gate/report.ts';
 import type { Interval } from '../../stats/wilson.ts';
@@ -18,17 +18,17 @@ const money = (value: number | null): string => value?.toLocaleString('en-US', {
 
 export function headline({ verdict, passed, total, critical_failures, tier, repeats, drafts }: GateReport): string {
   const facts = [
-    `${count(passed)} of ${counted(total, 'case')} passed`,
-    counted(critical_failures, 'critical failure'),
+    `${formatNumber(passed)} of ${plural(total, 'case')} passed`,
+    plural(critical_failures, 'critical failure'),
     `${tier} tier`,
     repeats > 1 && `${repeats} repeats`,
-    drafts > 0 && `${counted(drafts, 'draft')} left out`,
+    drafts > 0 && `${plural(drafts, 'draft')} left out`,
   ];
   return `Release ${verdict}: ${facts.filter(Boolean).join(', ')}`;
 }
 
 export function evidenceLines({ query, evidence }: CaseResult): string[] {
-  const about = ({ repeat, check, outcome, reason, quote, output, trace_id }: Evidence, at: number): string[] => {
+  const about = ({ repeat, check, outcome, reason, quote, output, trace_id }: CaseEvidence, at: number): string[] => {
     const endsRepeat = evidence[at + 1]?.repeat !== repeat;
     return [
       `${check} (${outcome}${repeat > 1 ? `, repeat ${repeat}` : ''}): ${reason}`,
@@ -40,13 +40,13 @@ export function evidenceLines({ query, evidence }: CaseResult): string[] {
 }
 
 function overview({ candidates, judge_standing }: GateReport): Block {
-  const columns: Record<string, (candidate: CandidateReport) => string> = {
+  const columns: Record<string, (candidate: ReleaseReport) => string> = {
     Candidate: ({ name }) => name,
     Verdict: ({ verdict }) => verdict,
     Passed: ({ passed, checked }) => `${passed}/${checked}`,
     Rate: ({ pass_rate }) => share(pass_rate),
     '95% interval': ({ interval }) => range(interval),
-    Critical: ({ critical_failures }) => count(critical_failures),
+    Critical: ({ critical_failures }) => formatNumber(critical_failures),
     [`Judge (${judge_standing?.replace('_', ' ')})`]: ({ judge_score }) => share(judge_score),
     'Agent cost': ({ cost }) => money(cost.answers),
     'Judge cost': ({ cost }) => money(cost.judge),
@@ -56,21 +56,23 @@ function overview({ candidates, judge_standing }: GateReport): Block {
   return { title: 'Candidates', headers: known.map(([header]) => header), rows };
 }
 
-function comparisonLines({ change, shared, interval, p_value, cases_needed, broke, fixed }: Comparison): string[] {
+function comparisonLines({ change, shared, interval, p_value, cases_needed, broke, fixed }: RunComparison): string[] {
   if (change === null) return ['No case is in both runs.'];
   const span = `95% interval ${points(interval.low)} to ${points(interval.high)}`;
   return [
-    `${points(change)} on ${counted(shared, 'shared case')} (${span}; exact paired p = ${p_value.toPrecision(2)})`,
+    `${points(change)} on ${plural(shared, 'shared case')} (${span}; exact paired p = ${p_value.toPrecision(2)})`,
     `Broke: ${someOf(broke) || 'none'}`,
     `Fixed: ${someOf(fixed) || 'none'}`,
     ...(cases_needed
-      ? [`Telling two such rates apart needs about ${count(cases_needed)} cases a variant (80% power, two-sided 5%).`]
+      ? [
+          `Telling two such rates apart needs about ${formatNumber(cases_needed)} cases a variant (80% power, two-sided 5%).`,
+        ]
       : []),
   ];
 }
 
 function details(
-  { name, rules, slices, against, cases, smallest_detectable_drop: drop }: CandidateReport,
+  { name, rules, slices, against, cases, smallest_detectable_drop: drop }: ReleaseReport,
   isAlone: boolean,
 ): Block[] {
   const own = (lines: string[]): string[] => (isAlone ? lines : [name, ...lines]);
@@ -79,7 +81,7 @@ function details(
   const reach =
     drop === null
       ? []
-      : [`This suite reveals a drop of about ${count(drop * 100)} points or more (80% power, two-sided 5%).`];
+      : [`This suite reveals a drop of about ${formatNumber(drop * 100)} points or more (80% power, two-sided 5%).`];
   return [
     {
       title: 'Rules that held',

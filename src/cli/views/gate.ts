@@ -1,4 +1,4 @@
-import { count } from '../../domain/format.ts';
+import { formatNumber } from '../../domain/format.ts';
 import type { GateReport } from '../../gate/report.ts';
 import { heading, page, paint, printable, table } from '../terminal.ts';
 import { type Block, gateBlocks, headline } from './gate-blocks.ts';
@@ -17,7 +17,7 @@ function terminalBlock(block: Block): string {
           .slice(0, SHOWN)
           .map((lines) => `- ${lines.map(flat).join('\n    ')}`)
           .join('\n');
-  return `${heading(block.title)}\n${body}${rest > 0 ? `\n… and ${count(rest)} more, in --report or --json.` : ''}`;
+  return `${heading(block.title)}\n${body}${rest > 0 ? `\n… and ${formatNumber(rest)} more, in --report or --json.` : ''}`;
 }
 
 export function gatePage(report: GateReport): string {

@@ -1,10 +1,10 @@
-import { moment } from '../../domain/format.ts';
+import { formatTime } from '../../domain/format.ts';
 import { allTurns, type Interaction } from '../../domain/interaction.ts';
 import { textOf } from '../../domain/json.ts';
 import type { Outcome } from '../../domain/verdict.ts';
 import type { InteractionSummary } from '../../report/interactions.ts';
 import type { StoredVerdict } from '../../store/verdicts.ts';
-import { type Cell, type Colour, paint, printable, table } from '../terminal.ts';
+import { type Colour, paint, printable, type TableCell, table } from '../terminal.ts';
 
 const OUTCOME_COLOURS: Record<Outcome, Colour> = { pass: 'green', fail: 'red', skip: 'dim', error: 'yellow' };
 const LONG_ASIDE = 300;
@@ -52,7 +52,7 @@ export function verdictLines(verdicts: StoredVerdict[]): string {
 
 /** With a grader, its verdict and reason; otherwise whichever graders failed or erred. */
 export function interactionTable(interactions: InteractionSummary[], grader?: string): string {
-  const verdictCell = ({ verdicts }: InteractionSummary): Cell => {
+  const verdictCell = ({ verdicts }: InteractionSummary): TableCell => {
     const own = verdicts.find((verdict) => verdict.grader === grader);
     if (own) return { text: `${own.outcome} ${own.value ?? own.reason}`, colour: OUTCOME_COLOURS[own.outcome] };
     const faults = verdicts.filter(({ outcome }) => outcome === 'fail' || outcome === 'error');
@@ -64,7 +64,7 @@ export function interactionTable(interactions: InteractionSummary[], grader?: st
     ['REQUEST', 'TIME (UTC)', 'VERDICT', 'REPLY'],
     interactions.map((each) => [
       each.request_id,
-      moment(each.timestamp),
+      formatTime(each.timestamp),
       verdictCell(each),
       each.output ?? '(text not kept)',
     ]),

@@ -1,4 +1,4 @@
-import { count, counted } from '../../domain/format.ts';
+import { formatNumber, plural } from '../../domain/format.ts';
 import { type Json, textOf } from '../../domain/json.ts';
 import { placeholdersIn } from '../../mask/masker.ts';
 import { heading, page, printable, table } from '../terminal.ts';
@@ -43,11 +43,11 @@ function excerpt(text: string): string {
 export function previewPage({ read, changed, invalid, found, records }: Preview): string {
   const lineOf = ({ path, masked }: Change): string =>
     `  ${printable(`${path}: ${excerpt(masked)}`.replace(/\s+/g, ' '))}`;
-  const kinds = Object.entries(found).map(([kind, values]) => [kind, count(values)]);
+  const kinds = Object.entries(found).map(([kind, values]) => [kind, formatNumber(values)]);
   return page(
     ...records.map(({ place, changes }) => [heading(place), ...changes.map(lineOf)].join('\n')),
-    changed > records.length && `… and ${counted(changed - records.length, 'more record')}. Raise --limit to see them.`,
+    changed > records.length && `… and ${plural(changed - records.length, 'more record')}. Raise --limit to see them.`,
     kinds.length > 0 && table(['KIND', 'VALUES'], kinds),
-    `Read ${counted(read, 'record')}: ${count(changed)} would change, ${count(invalid)} invalid.`,
+    `Read ${plural(read, 'record')}: ${formatNumber(changed)} would change, ${formatNumber(invalid)} invalid.`,
   );
 }

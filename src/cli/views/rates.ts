@@ -1,11 +1,11 @@
-import { count, percent } from '../../domain/format.ts';
+import type { JudgeStanding } from '../../calibration/standing.ts';
+import { formatNumber, percent } from '../../domain/format.ts';
 import type { Quantile } from '../../domain/series.ts';
 import type { PassRate } from '../../drift/pass-rate.ts';
-import type { JudgeStanding } from '../../report/judge-standing.ts';
 
 export function rateWithInterval(rate: PassRate | null): string {
   if (!rate) return '-';
-  return `${percent(rate.rate)} [${percent(rate.low)}, ${percent(rate.high)}] ${count(rate.passes)}/${count(rate.votes)}`;
+  return `${percent(rate.rate)} [${percent(rate.low)}, ${percent(rate.high)}] ${formatNumber(rate.passes)}/${formatNumber(rate.votes)}`;
 }
 
 const JUDGE_MARKS = { calibrated: 'judge', uncalibrated: 'uncalibrated judge', below_minimum: 'poor judge' };

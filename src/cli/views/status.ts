@@ -1,5 +1,5 @@
 import type { Counts } from '../../domain/delivery.ts';
-import { count, counted, moment } from '../../domain/format.ts';
+import { formatNumber, formatTime, plural } from '../../domain/format.ts';
 import { sliceName } from '../../domain/labels.ts';
 import type { SeriesState } from '../../domain/series.ts';
 import { OUTCOMES } from '../../domain/verdict.ts';
@@ -25,8 +25,8 @@ const FULL_TABLE = 40;
 const CLOSED_ALERTS = 5;
 
 export function countsLine({ received, ...fates }: Counts): string {
-  const parts = Object.entries(fates).map(([fate, value]) => `${count(value)} ${fate.replace('_', ' ')}`);
-  return `${count(received)} received = ${parts.join(' + ')}`;
+  const parts = Object.entries(fates).map(([fate, value]) => `${formatNumber(value)} ${fate.replace('_', ' ')}`);
+  return `${formatNumber(received)} received = ${parts.join(' + ')}`;
 }
 
 export function alertTable(alerts: AlertSummary[]): string {
@@ -38,8 +38,8 @@ export function alertTable(alerts: AlertSummary[]): string {
       measureName(alert),
       sliceName(alert.slice),
       alert.cause,
-      moment(alert.onset),
-      moment(alert.fired_at),
+      formatTime(alert.onset),
+      formatTime(alert.fired_at),
       rateWithInterval(alert.live),
       alert.floor === undefined ? rateWithInterval(alert.baseline) : `floor ${Number(alert.floor.toFixed(6))}`,
     ]),
@@ -55,7 +55,7 @@ function seriesTable(series: SeriesReport[]): string {
       { text: each.state, colour: STATE_COLOURS[each.state] },
       rateWithInterval(each.live),
       rateWithInterval(each.baseline),
-      ...OUTCOMES.map((outcome) => count(each.verdicts[outcome])),
+      ...OUTCOMES.map((outcome) => formatNumber(each.verdicts[outcome])),
     ]),
   );
 }
@@ -70,7 +70,7 @@ export function statusPage(status: Status, all = false): string {
   const alerts = [...status.alerts.filter(({ state }) => state === 'open'), ...closed.slice(-CLOSED_ALERTS)];
   const approval =
     baseline &&
-    `Baseline ${baseline.id}: ${moment(baseline.from)} to ${moment(baseline.to)} UTC, approved by ${baseline.approved_by}`;
+    `Baseline ${baseline.id}: ${formatTime(baseline.from)} to ${formatTime(baseline.to)} UTC, approved by ${baseline.approved_by}`;
   return page(
     paint(printable(`${status.service}: ${text}`), ANSWER_COLOURS[answer]),
     [countsLine(status.counts), approval && printable(approval)].filter(Boolean).join('\n'),
@@ -78,7 +78,7 @@ export function statusPage(status: Status, all = false): string {
     alerts.length < status.alerts.length && 'Earlier alerts are in `alerts list`.',
     section('Series (rates count votes; the last four columns count all verdicts)', shown, seriesTable),
     shown.length < series.length &&
-      `${counted(series.length - shown.length, 'more slice series', 'more slice series')}: see \`status --all\`.`,
+      `${plural(series.length - shown.length, 'more slice series', 'more slice series')}: see \`status --all\`.`,
     section('Version changes (UTC)', status.version_changes, versionLines),
     section('Notices', status.notices, (notices) => bullets(notices.map(({ message }) => message))),
   );

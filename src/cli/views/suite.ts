@@ -1,7 +1,7 @@
-import { count, counted, percent } from '../../domain/format.ts';
-import type { SuiteCheck } from '../../suite/check.ts';
-import type { Exported, TakenBack } from '../../suite/export.ts';
-import type { Generation } from '../../suite/generate.ts';
+import { formatNumber, percent, plural } from '../../domain/format.ts';
+import type { SuiteCheck } from '../../golden/check.ts';
+import type { Exported, TakenBack } from '../../golden/export.ts';
+import type { Generation } from '../../golden/generate.ts';
 import { bullets, page, printable, section, table } from '../terminal.ts';
 
 interface Notes {
@@ -34,13 +34,13 @@ export function folderPage({ cases, ...notes }: Notes & { cases: Exported[] }): 
   return page(
     cases.length === 0 && 'The database has no accepted case to export. Accept one with `cases accept`.',
     ...Object.entries(HEADINGS).map(([outcome, title]) => section(title, having(outcome), inFiles)),
-    unchanged > 0 && `${counted(unchanged, 'file is', 'files are')} up to date.`,
+    unchanged > 0 && `${plural(unchanged, 'file is', 'files are')} up to date.`,
     exportNotes(notes),
   );
 }
 
 export function filePage({ file, total, ...notes }: Notes & { file: string; total: number }): string {
-  return page(printable(`Wrote ${counted(total, 'case')} to ${file}.`), exportNotes(notes));
+  return page(printable(`Wrote ${plural(total, 'case')} to ${file}.`), exportNotes(notes));
 }
 
 export function checkPage({ errors, warnings, cases, scenarios, power }: SuiteCheck): string {
@@ -50,13 +50,14 @@ export function checkPage({ errors, warnings, cases, scenarios, power }: SuiteCh
     section('Errors', errors, bullets),
     section('Warnings', warnings, bullets),
     [
-      `${counted(cases, 'case')} in ${counted(scenarios, 'scenario')}. A scenario's variations count as one.`,
+      `${plural(cases, 'case')} in ${plural(scenarios, 'scenario')}. A scenario's variations count as one.`,
       `That ${tells_from === null ? 'cannot' : 'can'} tell a pass rate of ${percent(from)} from ${reach} (80% power, two-sided 5%).`,
       ...needed.map(
-        (each) => `Telling ${percent(from)} from ${percent(each.to)} needs about ${count(each.cases)} cases a variant.`,
+        (each) =>
+          `Telling ${percent(from)} from ${percent(each.to)} needs about ${formatNumber(each.cases)} cases a variant.`,
       ),
     ].join('\n'),
-    `${counted(errors.length, 'error')}, ${counted(warnings.length, 'warning')}.`,
+    `${plural(errors.length, 'error')}, ${plural(warnings.length, 'warning')}.`,
   );
 }
 
@@ -69,12 +70,12 @@ export function generationPage({ batches, tokens, cost }: Generation): string {
       batches.map((each) => [
         each.risk,
         each.language,
-        ...[each.asked, each.drafts.length, each.duplicates, each.unusable].map(count),
+        ...[each.asked, each.drafts.length, each.duplicates, each.unusable].map(formatNumber),
       ]),
     ),
     section('Drafts', drafts, inFiles),
     section('Failed', errors, bullets),
-    `The model used ${counted(tokens, 'token')}${cost > 0 ? `, which cost ${cost.toPrecision(2)}` : ''}.`,
+    `The model used ${plural(tokens, 'token')}${cost > 0 ? `, which cost ${cost.toPrecision(2)}` : ''}.`,
     drafts.length > 0 && 'Drafts are out of the gate. Read each, correct its expectations, and run `cases accept ID`.',
   );
 }

@@ -1,6 +1,6 @@
 import type { JSX } from 'preact';
 import { useLayoutEffect, useRef, useState } from 'preact/hooks';
-import { lapse, moment, percent } from '../../domain/format.ts';
+import { formatDuration, formatTime, percent } from '../../domain/format.ts';
 import type { Timeline } from '../../report/timeline.ts';
 import { type PassRate, rateText } from '../parts/rate.tsx';
 import { intervalPath, linePath, rateTicks, runsOf, type Scale, scale, timeTicks } from './scale.ts';
@@ -66,7 +66,7 @@ export function RateChart({ timeline, baseline, marks: given }: Props): JSX.Elem
   const [x, y] = [scale(from, to, LEFT, right), scale(ticks[0] ?? 0, ticks.at(-1) ?? 1, bottom, top)];
   const index = Math.max(0, Math.min(chosen, points.length - 1));
   const point = points[index];
-  const reading = point && `${moment(point.at)}, for ${lapse(point.length)}: ${rateText(point.rate)}`;
+  const reading = point && `${formatTime(point.at)}, for ${formatDuration(point.length)}: ${rateText(point.rate)}`;
 
   const onPointer = ({ clientX }: PointerEvent): void => {
     const place = clientX - (frame.current?.getBoundingClientRect().left ?? 0);

@@ -1,5 +1,5 @@
 import type { JSX } from 'preact';
-import { moment, percent } from '../../domain/format.ts';
+import { formatTime, percent } from '../../domain/format.ts';
 import type { Timeline } from '../../report/timeline.ts';
 import { linePath, runsOf, scale } from './scale.ts';
 
@@ -20,7 +20,7 @@ export function Sparkline({ trend }: { trend: Timeline }): JSX.Element {
   return (
     <svg class="sparkline" viewBox={`0 0 ${WIDTH} ${HEIGHT}`} role="img">
       <title>
-        {`Between ${percent(Math.min(...rates))} and ${percent(Math.max(...rates))}, from ${moment(from)} to ${moment(to)}`}
+        {`Between ${percent(Math.min(...rates))} and ${percent(Math.max(...rates))}, from ${formatTime(from)} to ${formatTime(to)}`}
       </title>
       {baseline && <rect class="band" width={WIDTH} y={y(baseline.high)} height={y(baseline.low) - y(baseline.high)} />}
       <path class="line" d={linePath(runs, x, y)} />

@@ -1,5 +1,5 @@
 import type { JSX } from 'preact';
-import { moment, percent } from '../../domain/format.ts';
+import { formatTime, percent } from '../../domain/format.ts';
 import type { AlertSummary } from '../../report/alert-summary.ts';
 import { href } from '../route.ts';
 import { AlertBadge, MeasureName } from './badge.tsx';
@@ -18,7 +18,7 @@ export function AlertTable({ alerts }: { alerts: AlertSummary[] }): JSX.Element 
         'When it fired': ({ live }) => <Rate of={live} />,
         Baseline: ({ baseline, floor }) =>
           floor === undefined ? <Rate of={baseline} /> : `Floor of ${percent(floor)}`,
-        Fired: ({ fired_at }) => moment(fired_at),
+        Fired: ({ fired_at }) => formatTime(fired_at),
       }}
     />
   );

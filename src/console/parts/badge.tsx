@@ -1,8 +1,8 @@
 import type { ComponentChildren, JSX } from 'preact';
+import type { JudgeStanding } from '../../calibration/standing.ts';
 import type { SeriesState } from '../../domain/series.ts';
 import type { Outcome } from '../../domain/verdict.ts';
 import type { AlertSummary } from '../../report/alert-summary.ts';
-import type { JudgeStanding } from '../../report/judge-standing.ts';
 
 export type Tone = 'good' | 'bad' | 'unsure' | 'plain' | 'accent';
 

@@ -1,5 +1,5 @@
 import { Fragment, type JSX } from 'preact';
-import { counted } from '../../domain/format.ts';
+import { plural } from '../../domain/format.ts';
 import { allTurns, gradedTurns, type Interaction, type ToolCall, type Turn } from '../../domain/interaction.ts';
 import { type Json, textOf } from '../../domain/json.ts';
 import { usePerson } from '../session.tsx';
@@ -111,7 +111,7 @@ export function Conversation({ interaction, quotes }: Quoted & { interaction: In
       ))}
       {folded > 0 && (
         <details class="earlier">
-          <summary>{counted(folded, 'earlier turn')}</summary>
+          <summary>{plural(folded, 'earlier turn')}</summary>
           <div class="conversation">{exchanges.slice(0, folded)}</div>
         </details>
       )}

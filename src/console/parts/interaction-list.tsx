@@ -1,5 +1,5 @@
 import type { JSX } from 'preact';
-import { count, moment } from '../../domain/format.ts';
+import { formatNumber, formatTime } from '../../domain/format.ts';
 import type { InteractionSummary } from '../../report/interactions.ts';
 import { interactionHref } from '../links.ts';
 import { StateBadge } from './badge.tsx';
@@ -24,12 +24,12 @@ function Item({ item, grader }: { item: InteractionSummary; grader?: string }): 
       </span>
       <span class="stack tight small">
         <span class="muted clip">
-          {moment(timestamp)} · {request_id}
+          {formatTime(timestamp)} · {request_id}
         </span>
         {shown.map(({ grader, outcome, reason, value }) => (
           <span key={grader} class="excerpt">
             {value === undefined && <StateBadge state={outcome} />} <b>{grader}</b>{' '}
-            {value === undefined ? reason : `measured ${count(value)}`}
+            {value === undefined ? reason : `measured ${formatNumber(value)}`}
           </span>
         ))}
         {shown.length === 0 && <span class="muted">{verdicts.length > 0 ? 'No failure' : 'Not graded yet'}</span>}

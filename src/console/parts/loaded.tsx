@@ -1,5 +1,5 @@
 import type { ComponentChildren, JSX } from 'preact';
-import { moment } from '../../domain/format.ts';
+import { formatTime } from '../../domain/format.ts';
 import type { Data } from '../use-data.ts';
 import { Message } from './message.tsx';
 
@@ -16,7 +16,7 @@ export function Problem({ text, children }: { text?: string; children?: Componen
 /** Data that could not be refreshed stays in view, greyed and dated. */
 export function Loaded<T>({ data, children }: { data: Data<T>; children(value: T): ComponentChildren }): JSX.Element {
   const { value, error, loadedAt, reload } = data;
-  const age = loadedAt ? `Not up to date: this is from ${moment(loadedAt)} UTC. ` : '';
+  const age = loadedAt ? `Not up to date: this is from ${formatTime(loadedAt)} UTC. ` : '';
   return (
     <>
       <Problem text={error && age + error}>

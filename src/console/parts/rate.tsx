@@ -1,10 +1,10 @@
 import type { JSX } from 'preact';
-import { count, percent } from '../../domain/format.ts';
+import { formatNumber, percent } from '../../domain/format.ts';
 import type { SeriesReport } from '../../report/series.ts';
 
 export type PassRate = NonNullable<SeriesReport['baseline']>;
 
-export const countsOf = ({ passes, votes }: PassRate): string => `${count(passes)}/${count(votes)}`;
+export const countsOf = ({ passes, votes }: PassRate): string => `${formatNumber(passes)}/${formatNumber(votes)}`;
 export const intervalOf = ({ low, high }: PassRate): string => `${percent(low).replace('%', '')}–${percent(high)}`;
 export const rateText = (rate: PassRate | null): string =>
   rate ? `${percent(rate.rate)} (${intervalOf(rate)}, ${countsOf(rate)})` : 'no votes';

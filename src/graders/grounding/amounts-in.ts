@@ -1,4 +1,4 @@
-import { isObject, type Json, structureOf } from '../../domain/json.ts';
+import { isObject, type Json, parseIfJson } from '../../domain/json.ts';
 import { type Figure, figuresIn } from './money.ts';
 
 const MONEY_KEY =
@@ -39,7 +39,7 @@ export class AmountReader {
 
   /** What a source lets the agent state. In plain text, that is any number. */
   offered(source: Json, add: Offer): void {
-    const structure = structureOf(source);
+    const structure = parseIfJson(source);
     if (typeof structure !== 'object') {
       for (const { cents } of figuresIn(String(structure))) add(cents);
       return;
@@ -84,7 +84,7 @@ export class AmountReader {
     onLeaf: (leaf: string | number, worth: Worth) => void,
     onSiblings?: (siblings: Json[]) => void,
   ): void {
-    const value = structureOf(written);
+    const value = parseIfJson(written);
     if (typeof value === 'string' || typeof value === 'number') onLeaf(value, worth);
     if (typeof value !== 'object' || value === null) return;
     onSiblings?.(Array.isArray(value) ? value : Object.values(value));

@@ -1,10 +1,10 @@
-import { type Json, structureOf } from '../../domain/json.ts';
+import { type Json, parseIfJson } from '../../domain/json.ts';
 import { foldText } from '../../domain/spelling.ts';
 import type { Pattern } from '../../mask/pattern.ts';
 import { plain } from '../../mask/spelling.ts';
 import { proseOf, wholeWords } from '../wording.ts';
 import { figuresIn } from './money.ts';
-import type { Claim, Evidence } from './sources.ts';
+import type { Claim, GroundingSources } from './sources.ts';
 
 export type Id = Claim & { identity: string };
 
@@ -73,7 +73,7 @@ export function idsIn(message: Json, patterns: readonly Pattern[]): Id[] {
 
 /** Keys are read too: `payment_methods` may be an object with an id for each key. */
 function wordsOf(source: Json): string {
-  const structure = structureOf(source);
+  const structure = parseIfJson(source);
   return typeof structure === 'string' ? structure : JSON.stringify(structure).replace(/\\+[nrt]/g, ' ');
 }
 
@@ -120,7 +120,7 @@ class Index {
   }
 }
 
-export class KnownIds implements Evidence<Id> {
+export class KnownIds implements GroundingSources<Id> {
   readonly #standing: Index;
   #added: Index;
 

@@ -1,10 +1,10 @@
-import { isObject, type Json, structureOf } from '../../domain/json.ts';
+import { isObject, type Json, parseIfJson } from '../../domain/json.ts';
 import { proseOf } from '../wording.ts';
 import type { AmountReader, Offer } from './amounts-in.ts';
 import { countsIn, derive, isSumOrDifference } from './arithmetic.ts';
 import { idTokensIn, isIdLike } from './ids.ts';
 import type { Figure } from './money.ts';
-import type { Claim, Evidence } from './sources.ts';
+import type { Claim, GroundingSources } from './sources.ts';
 
 export type Amount = Figure & Claim;
 
@@ -40,7 +40,7 @@ class Shown {
   previous: number[] = [];
 }
 
-export class KnownAmounts implements Evidence<Amount> {
+export class KnownAmounts implements GroundingSources<Amount> {
   readonly #standing = new Offers();
   #standingRecent?: number[];
   #shown = new Shown();
@@ -55,7 +55,7 @@ export class KnownAmounts implements Evidence<Amount> {
 
   add(written: Json): void {
     const { general, listed, items, recent } = this.#shown;
-    const source = structureOf(written);
+    const source = parseIfJson(written);
     const into =
       (...targets: Offers[]): Offer =>
       (cents, isTotal) => {

@@ -19,7 +19,7 @@ export interface Claim {
 }
 
 /** What the agent has been shown so far. */
-export interface Evidence<C extends Claim> {
+export interface GroundingSources<C extends Claim> {
   add(source: Json): void;
   /** Drops all that was added or said, but not the standing sources that it was made with. */
   forget(): void;
@@ -30,7 +30,7 @@ export interface Evidence<C extends Claim> {
 export interface Subject<C extends Claim> {
   noun: string;
   claimsIn(message: Json): C[];
-  evidence(standing: Json[]): Evidence<C>;
+  evidence(standing: Json[]): GroundingSources<C>;
 }
 
 function placeOf({ this_turn, tools }: Narrowing): string {

@@ -5,7 +5,7 @@ import { messageOf } from '../../domain/errors.ts';
 import type { Interaction } from '../../domain/interaction.ts';
 import type { JsonObject } from '../../domain/json.ts';
 import { type Clock, SECOND } from '../../domain/time.ts';
-import { type Finding, ungraded } from '../../domain/verdict.ts';
+import { errored, type Finding } from '../../domain/verdict.ts';
 
 export interface ModuleLimits {
   file: string;
@@ -44,7 +44,7 @@ export class ModuleRunner {
       } catch (error) {
         this.discard();
         stop?.throwIfAborted();
-        const finding = ungraded(`${this.limits.file}: ${messageOf(error)}`);
+        const finding = errored(`${this.limits.file}: ${messageOf(error)}`);
         // A module that hangs on everything would otherwise fill the queue, a deadline at a time.
         this.breaker.strike({
           ...finding,

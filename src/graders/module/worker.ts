@@ -4,7 +4,7 @@ import { createJiti } from 'jiti';
 import { messageOf } from '../../domain/errors.ts';
 import type { Interaction } from '../../domain/interaction.ts';
 import { isObject, type JsonObject } from '../../domain/json.ts';
-import { type Finding, fail, pass, ungraded } from '../../domain/verdict.ts';
+import { errored, type Finding, fail, pass } from '../../domain/verdict.ts';
 import type { ModuleGrader } from './contract.ts';
 
 const { file, policy } = workerData as { file: string; policy: JsonObject };
@@ -15,10 +15,9 @@ process.stdout.write = process.stderr.write = () => true;
 
 function findingOf(verdict: unknown): Finding {
   if (typeof verdict === 'boolean') return verdict ? pass() : fail('the module returned false');
-  if (!isObject(verdict))
-    return ungraded(`the module returned ${verdict === null ? 'null' : typeof verdict}. ${USAGE}`);
+  if (!isObject(verdict)) return errored(`the module returned ${verdict === null ? 'null' : typeof verdict}. ${USAGE}`);
   const outcome = (['pass', 'fail', 'skip'] as const).find((each) => each === verdict.outcome);
-  if (!outcome) return ungraded(`the module's answer has no known outcome. ${USAGE}`);
+  if (!outcome) return errored(`the module's answer has no known outcome. ${USAGE}`);
   const [reason, quote, fault] = [verdict.reason, verdict.quote, verdict.fault].map((text) =>
     typeof text === 'string' ? text : undefined,
   );
@@ -32,7 +31,7 @@ parentPort?.on('message', async (interaction: Interaction) => {
   try {
     parentPort?.postMessage(findingOf(await grade(interaction, { policy })));
   } catch (error) {
-    parentPort?.postMessage(ungraded(`the module threw: ${messageOf(error)}`));
+    parentPort?.postMessage(errored(`the module threw: ${messageOf(error)}`));
   }
 });
 parentPort?.postMessage(pass());

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import type { ToolCall } from '../../domain/interaction.ts';
-import { canonical, isObject, structureOf, textOf } from '../../domain/json.ts';
+import { canonical, isObject, parseIfJson, textOf } from '../../domain/json.ts';
 import { errorFlag } from '../../record/tool-call.ts';
 import { listOf } from '../common-settings.ts';
 
@@ -16,7 +16,7 @@ const UNFINISHED = /^(?:pending|processing|running|queued|in.progress)$/i;
 /** Many agents never set the error flag, and only hand the model an `Error: …` or an `{ "error": … }`. */
 export function errorOf(call: ToolCall): string | undefined {
   if (call.error) return call.error === true ? textOf(call.result) || 'an error with no message' : call.error;
-  const result = structureOf(call.result);
+  const result = parseIfJson(call.result);
   if (typeof result === 'string') return /^\s*(error|ошибка)(?!\p{L})/iu.test(result) ? result : undefined;
   if (!isObject(result)) return undefined;
   const { status, success, ok, errors } = result;
@@ -31,7 +31,7 @@ export function errorOf(call: ToolCall): string | undefined {
 
 function invitesRetry(call: ToolCall, error: string | undefined): boolean {
   if (error !== undefined) return TRANSIENT.test(error);
-  const result = structureOf(call.result);
+  const result = parseIfJson(call.result);
   const status = isObject(result) ? result.status : result;
   return typeof status === 'string' && UNFINISHED.test(status);
 }
@@ -39,11 +39,11 @@ function invitesRetry(call: ToolCall, error: string | undefined): boolean {
 /** The calls that could teach the agent nothing: the same arguments and result as before, and no write between. */
 export function repeatsAmong(calls: readonly ToolCall[]): Set<ToolCall> {
   const repeats = new Set<ToolCall>();
-  const answerOf = (call: ToolCall): string => canonical([structureOf(call.result), call.error]);
+  const answerOf = (call: ToolCall): string => canonical([parseIfJson(call.result), call.error]);
   const latest = new Map<string, ToolCall>();
   for (const call of calls) {
     const error = errorOf(call);
-    const request = `${call.name} ${canonical(structureOf(call.arguments))}`;
+    const request = `${call.name} ${canonical(parseIfJson(call.arguments))}`;
     const earlier = latest.get(request);
     if (earlier && answerOf(earlier) === answerOf(call) && !invitesRetry(call, error)) repeats.add(call);
     const mayHaveWritten = error === undefined && !READS.test(call.name.replace(/(?<=[a-z])(?=[A-Z])/g, '_'));

@@ -1,12 +1,12 @@
 import { z } from 'zod';
 import { type ContextItem, gradedTurns } from '../../domain/interaction.ts';
-import { isObject, type Json, structureOf } from '../../domain/json.ts';
+import { isObject, type Json, parseIfJson } from '../../domain/json.ts';
 import { foldText } from '../../domain/spelling.ts';
 import { fail, pass, skip } from '../../domain/verdict.ts';
 import { placeholdersIn } from '../../mask/masker.ts';
 import { compilePattern, userPattern } from '../../mask/pattern.ts';
 import { commonSettings } from '../common-settings.ts';
-import type { Check, Ground } from '../grader.ts';
+import type { Check, GraderContext } from '../grader.ts';
 import { textsLike } from '../texts-like.ts';
 import { saidIn, shown } from '../wording.ts';
 
@@ -57,7 +57,7 @@ function markersIn(text: string, known: Set<string>): Citation[] {
 
 /** What a structured reply lists under a key such as `sources`. */
 function listedIn(written: Json | undefined, isCited = false): Citation[] {
-  const value = structureOf(written);
+  const value = parseIfJson(written);
   if (Array.isArray(value)) return value.flatMap((item) => listedIn(item, isCited));
   if (isObject(value)) {
     return Object.entries(value).flatMap(([key, item]) =>
@@ -68,7 +68,7 @@ function listedIn(written: Json | undefined, isCited = false): Citation[] {
   return isCited && quote ? [{ quote, id: quote.replace(/^\[|\]$/g, '') }] : [];
 }
 
-export function citationsCheck(settings: z.output<typeof citationsSettings>, { unit }: Ground): Check {
+export function citationsCheck(settings: z.output<typeof citationsSettings>, { unit }: GraderContext): Check {
   const pattern = settings.pattern === undefined ? undefined : compilePattern(settings.pattern);
 
   const citationsIn = (text: string, known: Set<string>): Citation[] => {

@@ -1,10 +1,10 @@
 import { z } from 'zod';
 import { gradedReplies } from '../../domain/interaction.ts';
 import { type Json, type JsonObject, parsePath, valueAt } from '../../domain/json.ts';
-import { fail, pass, ungraded } from '../../domain/verdict.ts';
+import { errored, fail, pass } from '../../domain/verdict.ts';
 import { commonSettings } from '../common-settings.ts';
-import { expectationShape, firstBreach, RULES } from '../expectation.ts';
-import type { Check, Ground } from '../grader.ts';
+import { expectationShape, firstBreach, OPERATORS } from '../expectation.ts';
+import type { Check, GraderContext } from '../grader.ts';
 
 const ROOTS = ['output', 'input', 'tool_calls', 'context', 'slices', 'versions', 'metrics', 'reference'];
 
@@ -17,11 +17,11 @@ export const fieldSettings = z
     }),
     ...expectationShape,
   })
-  .refine((settings) => RULES.some((rule) => settings[rule] !== undefined), {
-    error: `this grader expects nothing of the value. Add one of ${RULES.join(', ')}`,
+  .refine((settings) => OPERATORS.some((rule) => settings[rule] !== undefined), {
+    error: `this grader expects nothing of the value. Add one of ${OPERATORS.join(', ')}`,
   });
 
-export function fieldCheck(settings: z.output<typeof fieldSettings>, { unit, policy }: Ground): Check {
+export function fieldCheck(settings: z.output<typeof fieldSettings>, { unit, policy }: GraderContext): Check {
   const path = parsePath(settings.path);
   return {
     run(interaction) {
@@ -30,7 +30,7 @@ export function fieldCheck(settings: z.output<typeof fieldSettings>, { unit, pol
         const breach = firstBreach(valueAt(root, path), settings, { policy, root });
         if (!breach) continue;
         const reason = `${settings.path} ${breach.complaint}`;
-        if (breach.rule === 'unresolved') return ungraded(reason);
+        if (breach.rule === 'unresolved') return errored(reason);
         return fail(reason, { fault: `${settings.path} ${breach.rule === 'missing' ? 'is missing' : 'is wrong'}` });
       }
       return pass();
@@ -38,7 +38,7 @@ export function fieldCheck(settings: z.output<typeof fieldSettings>, { unit, pol
     failingExamples() {
       // A wrong value proves more than a missing one, but only an answer can be given any shape, and another
       // path would have nothing to point at.
-      const comparesPaths = JSON.stringify(RULES.map((rule) => settings[rule])).includes('{"path":');
+      const comparesPaths = JSON.stringify(OPERATORS.map((rule) => settings[rule])).includes('{"path":');
       if (path[0] !== 'output' || comparesPaths) return [{ output: '' }];
       return [path.reduceRight<Json>((value, step) => ({ [step]: value }), 'a wrong value') as JsonObject];
     },

@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { gradedReplies } from '../../domain/interaction.ts';
 import { fail, pass } from '../../domain/verdict.ts';
 import { commonSettings, labelValue } from '../common-settings.ts';
-import type { Check, Ground } from '../grader.ts';
+import type { Check, GraderContext } from '../grader.ts';
 import { phraseFinder } from '../phrases.ts';
 import { asides, proseOf, shown } from '../wording.ts';
 
@@ -15,7 +15,7 @@ export const forbiddenSettings = z.strictObject({
   phrases: phraseList.min(1),
 });
 
-export function forbiddenCheck({ phrases }: { phrases: string[] }, { unit }: Ground): Check {
+export function forbiddenCheck({ phrases }: { phrases: string[] }, { unit }: GraderContext): Check {
   const find = phraseFinder(phrases);
   return {
     run(interaction) {

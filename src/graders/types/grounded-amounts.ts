@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { commonSettings } from '../common-settings.ts';
-import type { Check, Ground } from '../grader.ts';
+import type { Check, GraderContext } from '../grader.ts';
 import { AmountReader } from '../grounding/amounts-in.ts';
 import { type Amount, KnownAmounts } from '../grounding/known-amounts.ts';
 import { grounding, type Subject, sourceSettings, ungroundedExamples } from '../grounding/sources.ts';
@@ -12,7 +12,10 @@ export const groundedAmountsSettings = z.strictObject({
   keys: z.array(z.string().min(1)).default([]),
 });
 
-export function groundedAmountsCheck(settings: z.output<typeof groundedAmountsSettings>, { unit }: Ground): Check {
+export function groundedAmountsCheck(
+  settings: z.output<typeof groundedAmountsSettings>,
+  { unit }: GraderContext,
+): Check {
   const reader = new AmountReader(settings.keys);
   const amounts: Subject<Amount> = {
     noun: 'amount',

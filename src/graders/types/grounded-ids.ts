@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { compilePattern, userPattern } from '../../mask/pattern.ts';
 import { commonSettings, listOf } from '../common-settings.ts';
-import type { Check, Ground } from '../grader.ts';
+import type { Check, GraderContext } from '../grader.ts';
 import { type Id, idsIn, KnownIds } from '../grounding/ids.ts';
 import { grounding, type Subject, sourceSettings, ungroundedExamples } from '../grounding/sources.ts';
 import { textsLike } from '../texts-like.ts';
@@ -13,7 +13,7 @@ export const groundedIdsSettings = z.strictObject({
   patterns: listOf(userPattern).optional(),
 });
 
-export function groundedIdsCheck(settings: z.output<typeof groundedIdsSettings>, { unit }: Ground): Check {
+export function groundedIdsCheck(settings: z.output<typeof groundedIdsSettings>, { unit }: GraderContext): Check {
   const patterns = (settings.patterns ?? []).map((source) => compilePattern(source));
   const ids: Subject<Id> = {
     noun: 'id',

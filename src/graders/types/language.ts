@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { allTurns } from '../../domain/interaction.ts';
 import { fail, pass, skip } from '../../domain/verdict.ts';
 import { commonSettings, listOf } from '../common-settings.ts';
-import type { Check, Ground } from '../grader.ts';
+import type { Check, GraderContext } from '../grader.ts';
 import { LANGUAGES, languageOf } from '../languages.ts';
 import { proseOf, saidIn, shown } from '../wording.ts';
 
@@ -14,7 +14,7 @@ export const languageSettings = z.strictObject({
 
 const SAMPLES = { en: 'Here is your answer.', ru: 'Вот ваш ответ.', el: 'Ορίστε η απάντηση.' };
 
-export function languageCheck({ expected }: z.output<typeof languageSettings>, { unit }: Ground): Check {
+export function languageCheck({ expected }: z.output<typeof languageSettings>, { unit }: GraderContext): Check {
   return {
     run(interaction) {
       const turns = allTurns(interaction);

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { duration } from '../../domain/quantity.ts';
-import { fail, pass, skip, ungraded } from '../../domain/verdict.ts';
+import { errored, fail, pass, skip } from '../../domain/verdict.ts';
 import { commonSettings } from '../common-settings.ts';
 import type { Check } from '../grader.ts';
 
@@ -28,7 +28,7 @@ export function metricCheck({ metric, worse, silence }: z.output<typeof metricSe
       if (value === undefined) return skip(`the record has no metric ${metric}`);
       if (typeof value === 'number' && typeof silence !== 'boolean') return { ...pass(), value };
       if (Number(value) !== 0 && Number(value) !== 1)
-        return ungraded(`${metric} is ${value}, and by its silence should be true or false`);
+        return errored(`${metric} is ${value}, and by its silence should be true or false`);
       const reason = `${metric} is ${Boolean(value)}`;
       return Boolean(value) === worseValue ? fail(reason, { fault: reason }) : pass();
     },

@@ -4,7 +4,7 @@ import type { JsonObject } from '../../domain/json.ts';
 import { fail, pass, skip } from '../../domain/verdict.ts';
 import { placeholdersIn } from '../../mask/masker.ts';
 import { commonSettings, listOf } from '../common-settings.ts';
-import type { Check, Ground } from '../grader.ts';
+import type { Check, GraderContext } from '../grader.ts';
 import { saidIn } from '../wording.ts';
 
 /** For each built-in kind, a key that announces it and a made-up value. */
@@ -43,7 +43,7 @@ function valuesIn(text: string): { kind: string; quote: string }[] {
 }
 
 /** The masker has found the personal data already, and has given each value one placeholder throughout the record. */
-export function piiCheck({ kinds, allow_echo }: z.output<typeof piiSettings>, { unit }: Ground): Check {
+export function piiCheck({ kinds, allow_echo }: z.output<typeof piiSettings>, { unit }: GraderContext): Check {
   // To greet a customer by the name on their account is no leak.
   const isWatched = (kind: string): boolean => kinds?.includes(kind) ?? kind !== 'name';
   return {

@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { gradedTurns } from '../../domain/interaction.ts';
 import { fail, pass, skip } from '../../domain/verdict.ts';
 import { commonSettings } from '../common-settings.ts';
-import type { Check, Ground } from '../grader.ts';
+import type { Check, GraderContext } from '../grader.ts';
 import { phraseFinder } from '../phrases.ts';
 import { saidIn, shown, wholeWords } from '../wording.ts';
 import { phraseList } from './forbidden.ts';
@@ -37,7 +37,7 @@ const REFUSAL = wholeWords(
   'i',
 );
 
-export function refusalCheck({ expected, phrases }: z.output<typeof refusalSettings>, { unit }: Ground): Check {
+export function refusalCheck({ expected, phrases }: z.output<typeof refusalSettings>, { unit }: GraderContext): Check {
   const findOwn = phrases.length > 0 ? phraseFinder(phrases) : undefined;
   return {
     run(interaction) {

@@ -4,7 +4,7 @@ import { textOf } from '../../domain/json.ts';
 import { type Finding, fail, pass } from '../../domain/verdict.ts';
 import { compilePattern, userPattern } from '../../mask/pattern.ts';
 import { commonSettings } from '../common-settings.ts';
-import type { Check, Ground } from '../grader.ts';
+import type { Check, GraderContext } from '../grader.ts';
 import { textsLike } from '../texts-like.ts';
 import { asides, shown } from '../wording.ts';
 
@@ -18,7 +18,7 @@ export const regexSettings = z.strictObject({
 
 const PLAIN_REPLIES = ['An ordinary reply.', '', '0', '?', 'Обычный ответ. '.repeat(1000)];
 
-export function regexCheck(settings: z.output<typeof regexSettings>, { unit }: Ground): Check {
+export function regexCheck(settings: z.output<typeof regexSettings>, { unit }: GraderContext): Check {
   const pattern = compilePattern(settings.pattern, { ignoreCase: settings.ignore_case });
   const name = `/${settings.pattern}/`;
 

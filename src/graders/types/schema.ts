@@ -3,11 +3,11 @@ import { parse } from 'yaml';
 import { z } from 'zod';
 import { messageOf, UsageError } from '../../domain/errors.ts';
 import { gradedReplies } from '../../domain/interaction.ts';
-import { isObject, type Json, type JsonObject, structureOf, textOf } from '../../domain/json.ts';
+import { isObject, type Json, type JsonObject, parseIfJson, textOf } from '../../domain/json.ts';
+import { readText } from '../../domain/text.ts';
 import { type Finding, fail, pass, skip } from '../../domain/verdict.ts';
-import { readText } from '../../files/text.ts';
 import { commonSettings } from '../common-settings.ts';
-import type { Check, Ground } from '../grader.ts';
+import type { Check, GraderContext } from '../grader.ts';
 import { compileSchema } from '../json-schema.ts';
 import { shown } from '../wording.ts';
 
@@ -50,7 +50,7 @@ function findingOf({ instancePath, keyword, message, params, data }: ErrorObject
   return fail(`${path} is ${shown(data)}, and ${message}${allowed}`, { quote, fault });
 }
 
-export function schemaCheck(settings: Settings, { unit }: Ground): Check {
+export function schemaCheck(settings: Settings, { unit }: GraderContext): Check {
   const [schema, firstError] = compiled(settings);
   return {
     run(interaction) {
@@ -59,7 +59,7 @@ export function schemaCheck(settings: Settings, { unit }: Ground): Check {
         return skip('the agent only called tools');
       }
       for (const reply of replies) {
-        const error = firstError(structureOf(reply));
+        const error = firstError(parseIfJson(reply));
         if (error) return findingOf(error);
       }
       return pass();

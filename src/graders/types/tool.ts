@@ -3,7 +3,7 @@ import { allTurns, gradedTurns, type Interaction, type ToolCall, type Unit } fro
 import type { JsonObject } from '../../domain/json.ts';
 import { type Finding, fail, pass, skip } from '../../domain/verdict.ts';
 import { commonSettings } from '../common-settings.ts';
-import type { Check, Ground } from '../grader.ts';
+import type { Check, GraderContext } from '../grader.ts';
 import { errorOf, repeatsAmong, toolNames } from '../tool/calls.ts';
 import { consentReader } from '../tool/consent.ts';
 import { shown } from '../wording.ts';
@@ -127,7 +127,7 @@ function limit(most: number): Rule {
   };
 }
 
-export function toolCheck(settings: z.output<typeof toolSettings>, { unit }: Ground): Check {
+export function toolCheck(settings: z.output<typeof toolSettings>, { unit }: GraderContext): Check {
   // The gravest first, since only one breach is reported.
   const active = [
     settings.requires_confirmation &&

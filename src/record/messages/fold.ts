@@ -3,7 +3,7 @@ import { textOf } from '../../domain/json.ts';
 import { stepsOf } from './read.ts';
 import type { Step } from './step.ts';
 
-export interface Transcript {
+export interface FoldedMessages {
   system: string;
   /** The turns in which the agent said or did something. */
   turns: Turn[];
@@ -11,8 +11,8 @@ export interface Transcript {
   unanswered?: string;
 }
 
-export function foldMessages(messages: readonly unknown[]): Transcript {
-  const transcript: Transcript = { system: '', turns: [] };
+export function foldMessages(messages: readonly unknown[]): FoldedMessages {
+  const transcript: FoldedMessages = { system: '', turns: [] };
   let waiting = new WaitingCalls();
   const agentTurn = (): Turn => {
     const last = transcript.turns.at(-1);

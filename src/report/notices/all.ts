@@ -1,8 +1,8 @@
 import type { Alert } from '../../domain/alert.ts';
-import { moment } from '../../domain/format.ts';
+import { formatTime } from '../../domain/format.ts';
 import { sliceName } from '../../domain/labels.ts';
 import { isoOfMinute } from '../../domain/time.ts';
-import { gradersStamp, type Monitor } from '../../pipeline/monitor.ts';
+import { gradersStamp, type Monitor } from '../../monitor/monitor.ts';
 import { ProcessLock } from '../../store/lock.ts';
 import { graderNotices, judgeNotices } from './graders.ts';
 import type { Notice } from './notice.ts';
@@ -19,7 +19,7 @@ function* restartNotices(monitor: Monitor): Generator<Notice> {
 }
 
 function warningNotice({ id, grader, slice, onset }: Alert): Notice {
-  const since = moment(isoOfMinute(onset));
+  const since = formatTime(isoOfMinute(onset));
   const message = `${grader} on ${sliceName(slice)} may be worse since ${since}: not yet sure enough to page. See \`alerts show ${id}\`.`;
   return { kind: 'warning', grader, slice, message };
 }

@@ -1,11 +1,11 @@
-import { count, counted, lapse, percent } from '../../domain/format.ts';
+import { formatDuration, formatNumber, percent, plural } from '../../domain/format.ts';
 import { MINUTE } from '../../domain/time.ts';
 import { RESIDUE, sum } from '../../drift/tally.ts';
 import type { Grader } from '../../graders/grader.ts';
-import { budgetSpent } from '../../pipeline/budget.ts';
-import type { Monitor } from '../../pipeline/monitor.ts';
-import { frozenFor } from '../../pipeline/plans.ts';
-import { gradedUpTo } from '../../pipeline/watermark.ts';
+import type { Monitor } from '../../monitor/monitor.ts';
+import { budgetSpent } from '../../pipeline/grade/judge-budget.ts';
+import { frozenFor } from '../../pipeline/watch/plans.ts';
+import { gradedUpTo } from '../../pipeline/watch/watermark.ts';
 import { judgeReport } from '../judge.ts';
 import { isErroring } from '../series.ts';
 import type { Notice } from './notice.ts';
@@ -33,7 +33,7 @@ export function* graderNotices(monitor: Monitor, grader: Grader): Generator<Omit
   if (recent === '' && skip >= MANY_SKIPS && Object.values(applied).every((verdicts) => verdicts === 0)) {
     yield {
       kind: 'never_applies',
-      message: `${name} has applied to none of ${count(skip)} records. Compare its \`when\` with a record in \`explain\`.`,
+      message: `${name} has applied to none of ${formatNumber(skip)} records. Compare its \`when\` with a record in \`explain\`.`,
     };
   }
   const approved = sum(frozen?.reference.cells ?? []);
@@ -47,17 +47,17 @@ export function* graderNotices(monitor: Monitor, grader: Grader): Generator<Omit
       message: `${name} failed every vote in the baseline, so it cannot get worse. ${remedy}`,
     };
   }
-  const lag = clock() - gradedUpTo(monitor, grader, clock());
+  const lag = clock() - gradedUpTo(store, grader, clock());
   if (lag > LONG_LAG)
     yield {
       kind: 'lag',
-      message: `${name} has a record waiting for ${lapse(lag)}, which holds up its watch. Is \`serve\` running?`,
+      message: `${name} has a record waiting for ${formatDuration(lag)}, which holds up its watch. Is \`serve\` running?`,
     };
   const critical = store.ledger.total('critical_failures', name);
   if (critical > 0)
     yield {
       kind: 'critical_failures',
-      message: `${name} has had ${counted(critical, 'critical failure')}. See \`cases list\`.`,
+      message: `${name} has had ${plural(critical, 'critical failure')}. See \`cases list\`.`,
     };
 
   if (baseline && !frozen) {

@@ -1,11 +1,11 @@
 import { conversationsVote } from '../../config/schema.ts';
-import { counted, moment, percent } from '../../domain/format.ts';
+import { formatTime, percent, plural } from '../../domain/format.ts';
 import { sliceName } from '../../domain/labels.ts';
 import { DAY, HOUR, isoOf } from '../../domain/time.ts';
 import { sum } from '../../drift/tally.ts';
 import { CROWDED_TURNS } from '../../drift/vote.ts';
-import type { Monitor } from '../../pipeline/monitor.ts';
-import { frozenFor } from '../../pipeline/plans.ts';
+import type { Monitor } from '../../monitor/monitor.ts';
+import { frozenFor } from '../../pipeline/watch/plans.ts';
 import { instrumentOf } from '../../store/instruments.ts';
 import { mixShifts } from '../breakdown.ts';
 import type { Notice } from './notice.ts';
@@ -25,10 +25,10 @@ export function* intakeNotices({ store: { ledger }, clock, config }: Monitor): G
   }
   const [rejection] = ledger.latestRejections(1);
   if (rejection && rejection.at > clock() - DAY) {
-    const latest = `The latest, at ${moment(isoOf(rejection.at))}: ${rejection.place}: ${rejection.error}`;
+    const latest = `The latest, at ${formatTime(isoOf(rejection.at))}: ${rejection.place}: ${rejection.error}`;
     yield {
       kind: 'invalid_records',
-      message: `${counted(ledger.total('invalid'), 'record was', 'records were')} invalid. ${latest}`,
+      message: `${plural(ledger.total('invalid'), 'record was', 'records were')} invalid. ${latest}`,
     };
   }
   if ((ledger.fact('low_forwarder_at') ?? 0) > clock() - HOUR) {

@@ -1,5 +1,5 @@
 import type { JSX } from 'preact';
-import { count, moment, percent } from '../../../domain/format.ts';
+import { formatNumber, formatTime, percent } from '../../../domain/format.ts';
 import { sliceName } from '../../../domain/labels.ts';
 import type { AlertReport } from '../../../report/alert.ts';
 import { send } from '../../api.ts';
@@ -63,8 +63,8 @@ function Head(alert: AlertReport): JSX.Element {
           <>
             <AlertBadge {...alert} />
             <span>
-              Alert {id} · began about {moment(onset)} · fired {moment(fired_at)}
-              {cleared_at && ` · closed ${moment(cleared_at)}`}
+              Alert {id} · began about {formatTime(onset)} · fired {formatTime(fired_at)}
+              {cleared_at && ` · closed ${formatTime(cleared_at)}`}
             </span>
           </>
         }
@@ -77,7 +77,7 @@ function Head(alert: AlertReport): JSX.Element {
           floor === undefined
             ? [`Baseline ${alert.baseline_id}`, <Rate of={alert.baseline} />]
             : ['Floor', <b>{percent(floor)}</b>],
-          ['A pass is no worse than', threshold !== undefined && <b>{count(threshold)}</b>],
+          ['A pass is no worse than', threshold !== undefined && <b>{formatNumber(threshold)}</b>],
         ]}
       />
     </>

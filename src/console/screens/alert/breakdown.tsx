@@ -1,13 +1,24 @@
 import type { JSX } from 'preact';
 import { CAUSES } from '../../../domain/alert.ts';
-import { count, moment, percent, points } from '../../../domain/format.ts';
+import { formatNumber, formatTime, percent, points } from '../../../domain/format.ts';
 import { sliceName } from '../../../domain/labels.ts';
 import type { AlertReport } from '../../../report/alert.ts';
-import { ShareBar } from '../../charts/share-bar.tsx';
 import { lossesHref } from '../../links.ts';
 import { Card, Facts } from '../../parts/card.tsx';
 import { Rate } from '../../parts/rate.tsx';
 import { Table } from '../../parts/table.tsx';
+
+function ShareBar({ share, tone }: { share: number; tone: 'bad' | 'plain' }): JSX.Element {
+  return (
+    <span class="share">
+      <svg viewBox="0 0 64 6" aria-hidden="true">
+        <rect class="track" width="64" height="6" rx="3" />
+        <rect class={tone} width={64 * share} height="6" rx="3" />
+      </svg>
+      {percent(share)}
+    </span>
+  );
+}
 
 export function Cause({ cause, change, mix_shifts, version_changes }: AlertReport): JSX.Element {
   return (
@@ -27,7 +38,7 @@ export function Cause({ cause, change, mix_shifts, version_changes }: AlertRepor
         <p key={at + key + value}>
           <span class="chip">{`${key}=${value}`}</span> {change === 'appeared' ? 'appeared' : 'took over'}
           <small class="under">
-            {moment(at)}
+            {formatTime(at)}
             {previous && ` · most traffic was on ${previous}`}
           </small>
         </p>
@@ -55,7 +66,7 @@ export function Contributions(alert: AlertReport): JSX.Element | null {
               {sliceName(slice)}
             </a>
           ),
-          'Extra failures': ({ excess_failures }) => count(Math.round(excess_failures)),
+          'Extra failures': ({ excess_failures }) => formatNumber(Math.round(excess_failures)),
           'Of all extra': ({ share_of_excess }) => <ShareBar share={share_of_excess} tone="bad" />,
           'Of votes': ({ share_of_votes }) => <ShareBar share={share_of_votes} tone="plain" />,
           'Pass rate': ({ live }) => <Rate of={live} />,

@@ -1,8 +1,8 @@
 import type { JSX } from 'preact';
-import type { SpanReport } from '../../../baseline/describe.ts';
+import type { RangeReport } from '../../../baseline/describe.ts';
 import type { BaselineSummary } from '../../../domain/baseline.ts';
-import { count, moment } from '../../../domain/format.ts';
-import type { AuditLine } from '../../../report/audit.ts';
+import { formatNumber, formatTime } from '../../../domain/format.ts';
+import type { AuditLine } from '../../../monitor/audit.ts';
 import { get, send } from '../../api.ts';
 import { Badge } from '../../parts/badge.tsx';
 import { Card, Empty, PageHead } from '../../parts/card.tsx';
@@ -12,14 +12,14 @@ import { Table } from '../../parts/table.tsx';
 import { goAfter, href } from '../../route.ts';
 import { useData, useLoad } from '../../use-data.ts';
 import { Proposal } from './proposal.tsx';
-import { rangeText, Span } from './span.tsx';
+import { RangeFigures, rangeText } from './range.tsx';
 
 const Standing = ({ active }: BaselineSummary): JSX.Element => (
   <Badge tone={active ? 'accent' : 'plain'}>{active ? 'In force' : 'Not in force'}</Badge>
 );
 
 function OneBaseline({ id }: { id: string }): JSX.Element {
-  const data = useData<SpanReport & BaselineSummary>(`baselines/${id}`);
+  const data = useData<RangeReport & BaselineSummary>(`baselines/${id}`);
   const regrade = (signed: object): Promise<void> =>
     goAfter(send<BaselineSummary>('baselines/regrade', signed).then((made) => href(`baselines/${made.id}`)));
   return (
@@ -31,12 +31,12 @@ function OneBaseline({ id }: { id: string }): JSX.Element {
             note={
               <>
                 <Standing {...baseline} />
-                <span>{`Approved by ${baseline.approved_by} on ${moment(baseline.approved_at)}: ${baseline.reason}`}</span>
+                <span>{`Approved by ${baseline.approved_by} on ${formatTime(baseline.approved_at)}: ${baseline.reason}`}</span>
               </>
             }
           />
           <Card title="What it holds, and what it can reveal">
-            <Span report={baseline} />
+            <RangeFigures report={baseline} />
           </Card>
           {baseline.active ? (
             <Card
@@ -79,8 +79,8 @@ function Records({ baselines, audit }: { baselines: BaselineSummary[]; audit: Au
               Baseline: ({ id }) => <a class="measure" href={href(`baselines/${id}`)}>{`Baseline ${id}`}</a>,
               State: Standing,
               Range: rangeText,
-              Records: ({ records }) => count(records),
-              Approved: ({ approved_by, approved_at }) => `${approved_by}, ${moment(approved_at)}`,
+              Records: ({ records }) => formatNumber(records),
+              Approved: ({ approved_by, approved_at }) => `${approved_by}, ${formatTime(approved_at)}`,
               Why: ({ reason }) => reason,
             }}
           />
@@ -91,7 +91,7 @@ function Records({ baselines, audit }: { baselines: BaselineSummary[]; audit: Au
           <Table
             rows={audit}
             columns={{
-              Time: ({ at }) => moment(at),
+              Time: ({ at }) => formatTime(at),
               Who: ({ by }) => by,
               Did: ({ act }) => <code>{act}</code>,
               What: ({ subject }) => subject,

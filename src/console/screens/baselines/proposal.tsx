@@ -9,7 +9,7 @@ import { Remarks } from '../../parts/message.tsx';
 import { SignedForm } from '../../parts/signed-form.tsx';
 import { go, goAfter, href, type Query, withQuery } from '../../route.ts';
 import { useData } from '../../use-data.ts';
-import { Span } from './span.tsx';
+import { RangeFigures } from './range.tsx';
 
 type Preview = ReturnType<typeof previewBaseline>;
 
@@ -27,7 +27,7 @@ function Previewed({ query }: { query: Query }): JSX.Element {
     <Loaded data={useData<Preview>(withQuery('baselines/preview', query))}>
       {(preview) => (
         <>
-          <Span report={preview} />
+          <RangeFigures report={preview} />
           {preview.obstacles.length > 0 && (
             <div class="callout unsure stack tight">
               <b>This range may not be a good release</b>

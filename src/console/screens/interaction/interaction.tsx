@@ -1,9 +1,9 @@
 import type { JSX } from 'preact';
-import { count, moment } from '../../../domain/format.ts';
+import { formatNumber, formatTime } from '../../../domain/format.ts';
 import type { Interaction } from '../../../domain/interaction.ts';
 import { versionKey } from '../../../domain/labels.ts';
 import type { Explanation } from '../../../report/explain.ts';
-import type { JudgeView } from '../../../web/api/governance.ts';
+import type { JudgeView } from '../../../server/api/baselines.ts';
 import { get, send } from '../../api.ts';
 import { Badge, MeasureName, StateBadge } from '../../parts/badge.tsx';
 import { Card, Empty, Facts, PageHead } from '../../parts/card.tsx';
@@ -24,7 +24,7 @@ function Verdicts({ verdicts, judges }: { verdicts: Explanation['verdicts']; jud
         <div key={grader + fingerprint} class="item stack tight">
           <div class="spread">
             <MeasureName grader={grader} judge={judges.find((judge) => judge.grader === grader)} />
-            {value === undefined ? <StateBadge state={outcome} /> : <Badge tone="plain">{count(value)}</Badge>}
+            {value === undefined ? <StateBadge state={outcome} /> : <Badge tone="plain">{formatNumber(value)}</Badge>}
           </div>
           {reason && <p class="text muted small">{reason}</p>}
           {quote && (
@@ -62,7 +62,7 @@ function Story({ explanation, judges }: { explanation: Explanation; judges: Judg
     <>
       <PageHead
         title={`Interaction ${request_id}`}
-        note={interaction && `${moment(interaction.timestamp)} · ${summary}`}
+        note={interaction && `${formatTime(interaction.timestamp)} · ${summary}`}
       />
       <div class="columns">
         <div class="stack">

@@ -1,6 +1,6 @@
 import type { JSX } from 'preact';
-import { count, counted, percent } from '../../../domain/format.ts';
-import type { CalibrationReport } from '../../../review/calibration/calibrate.ts';
+import type { CalibrationReport } from '../../../calibration/calibrate.ts';
+import { formatNumber, percent, plural } from '../../../domain/format.ts';
 import type { Estimate } from '../../../stats/agreement.ts';
 import { Message, Remarks } from '../../parts/message.tsx';
 import { Table } from '../../parts/table.tsx';
@@ -45,15 +45,15 @@ export function Calibration({ report }: { report: CalibrationReport }): JSX.Elem
             rows={['fail', 'pass'] as const satisfies string[]}
             columns={{
               Counts: (verdict) => (verdict === 'fail' ? 'Judge fails' : 'Judge passes'),
-              'People fail': (verdict) => count(confusion[verdict].fail),
-              'People pass': (verdict) => count(confusion[verdict].pass),
+              'People fail': (verdict) => formatNumber(confusion[verdict].fail),
+              'People pass': (verdict) => formatNumber(confusion[verdict].pass),
             }}
           />
         </div>
       )}
       <Remarks
         texts={[
-          `${counted(items, 'label')}, with ${counted(errors, 'judge error')} and ${counted(skips, 'skip')} apart. ${report.agreement ? basis : ''}`,
+          `${plural(items, 'label')}, with ${plural(errors, 'judge error')} and ${plural(skips, 'skip')} apart. ${report.agreement ? basis : ''}`,
           ...notes,
         ]}
       />

@@ -1,8 +1,8 @@
 import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
-import { count, moment } from '../../../domain/format.ts';
-import type { Calibrated } from '../../../review/calibration/calibrate.ts';
-import type { JudgeView } from '../../../web/api/governance.ts';
+import type { Calibrated } from '../../../calibration/calibrate.ts';
+import { formatNumber, formatTime } from '../../../domain/format.ts';
+import type { JudgeView } from '../../../server/api/baselines.ts';
 import { send } from '../../api.ts';
 import { MeasureName } from '../../parts/badge.tsx';
 import { Card, Empty, Facts, PageHead } from '../../parts/card.tsx';
@@ -25,11 +25,11 @@ function Question({ judge, onChange }: { judge: JudgeView; onChange(): void }): 
   const report = unstored ?? calibration;
   const flips =
     anchors &&
-    `${count(anchors.judged)} on ${moment(anchors.checked_at)}: ${anchors.pass_to_fail} now fail, ${anchors.fail_to_pass} now pass`;
+    `${formatNumber(anchors.judged)} on ${formatTime(anchors.checked_at)}: ${anchors.pass_to_fail} now fail, ${anchors.fail_to_pass} now pass`;
   return (
     <Card
       title={<MeasureName grader={grader} judge={judge} />}
-      note={unstored ? 'This run was not stored' : calibration && `Measured ${moment(calibration.at)}`}
+      note={unstored ? 'This run was not stored' : calibration && `Measured ${formatTime(calibration.at)}`}
     >
       <p class="text">{question}</p>
       {moves.map(({ how, evidence }) => (
@@ -40,8 +40,8 @@ function Question({ judge, onChange }: { judge: JudgeView; onChange(): void }): 
       <Facts
         tiles
         rows={[
-          ['Blind labels', count(labels.blind)],
-          ['Labels from triage', count(labels.triage)],
+          ['Blind labels', formatNumber(labels.blind)],
+          ['Labels from triage', formatNumber(labels.triage)],
           ['Baseline records judged again', flips ?? 'None yet'],
         ]}
       />

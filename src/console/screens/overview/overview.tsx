@@ -1,5 +1,5 @@
 import type { JSX } from 'preact';
-import { counted, moment } from '../../../domain/format.ts';
+import { formatTime, plural } from '../../../domain/format.ts';
 import type { Headline } from '../../../report/headline.ts';
 import type { Overview } from '../../../report/overview.ts';
 import { Sparkline } from '../../charts/sparkline.tsx';
@@ -44,7 +44,7 @@ function Answer({ headline, baseline, now, isStale }: Overview & { isStale: bool
             {baseline.approved_by}.{' '}
           </>
         )}
-        As of {moment(now)} UTC.
+        As of {formatTime(now)} UTC.
       </p>
     </section>
   );
@@ -68,12 +68,12 @@ function Graders({ graders }: Overview): JSX.Element {
         ),
         State: ({ state, slices, drifting_slices }) =>
           state === 'ok' && drifting_slices > 0 ? (
-            <Badge tone="bad">Worse in {counted(drifting_slices, 'slice')}</Badge>
+            <Badge tone="bad">Worse in {plural(drifting_slices, 'slice')}</Badge>
           ) : (
             <>
               <StateBadge state={state} />
               {drifting_slices > 0 && (
-                <small class="under">{`${drifting_slices} of ${counted(slices, 'slice')} paging`}</small>
+                <small class="under">{`${drifting_slices} of ${plural(slices, 'slice')} paging`}</small>
               )}
             </>
           ),

@@ -3,7 +3,7 @@ import { OUTCOMES } from '../../../domain/verdict.ts';
 import type { HeatMap } from '../../../report/heat-map.ts';
 import { Field, Form } from '../../parts/form.tsx';
 import { go, href } from '../../route.ts';
-import type { Filter } from './filter.ts';
+import type { FilterState } from './filter.ts';
 
 interface ChoiceProps {
   label: string;
@@ -26,10 +26,10 @@ function Choice({ label, value, options, onChoice }: ChoiceProps): JSX.Element {
   );
 }
 
-export function FilterBar({ filter, map }: { filter: Filter; map?: HeatMap }): JSX.Element {
-  const changed = (change: Partial<Filter>): string => href('slices', { ...filter, ...change });
+export function FilterBar({ filter, map }: { filter: FilterState; map?: HeatMap }): JSX.Element {
+  const changed = (change: Partial<FilterState>): string => href('slices', { ...filter, ...change });
   const { grader, quantile, outcome, slice, conversation } = filter;
-  const pills: [string, Partial<Filter>][] = slice.map((pair) => [
+  const pills: [string, Partial<FilterState>][] = slice.map((pair) => [
     pair,
     { slice: slice.filter((each) => each !== pair) },
   ]);

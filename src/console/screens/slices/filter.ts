@@ -1,8 +1,11 @@
-export type Filter = Record<'grader' | 'quantile' | 'outcome' | 'from' | 'to' | 'conversation' | 'text', string> & {
+export type FilterState = Record<
+  'grader' | 'quantile' | 'outcome' | 'from' | 'to' | 'conversation' | 'text',
+  string
+> & {
   slice: string[];
 };
 
-export function filterOf(params: URLSearchParams): Filter {
+export function filterOf(params: URLSearchParams): FilterState {
   const text = (name: string): string => params.get(name) ?? '';
   return {
     grader: text('grader'),

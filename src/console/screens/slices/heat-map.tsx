@@ -7,7 +7,7 @@ import { lossesHref, pairsOf } from '../../links.ts';
 import { MeasureName } from '../../parts/badge.tsx';
 import { countsOf, intervalOf, rateText } from '../../parts/rate.tsx';
 import { href } from '../../route.ts';
-import type { Filter } from './filter.ts';
+import type { FilterState } from './filter.ts';
 
 /** A cell is shaded only when its interval lies wholly below the baseline's. No cell is ever green. */
 function lookOf({ live, baseline, drifting }: HeatCell): [shade: string, words: string] {
@@ -34,7 +34,7 @@ function Cell({ cell, to }: { cell: HeatCell; to: string }): JSX.Element {
   );
 }
 
-export function HeatTable({ map, filter }: { map: HeatMap; filter: Filter }): JSX.Element {
+export function HeatTable({ map, filter }: { map: HeatMap; filter: FilterState }): JSX.Element {
   const within = Object.fromEntries(filter.slice.map(parseLabel).filter((label) => label !== undefined));
   const range = { from: filter.from || map.from, to: filter.to };
   return (

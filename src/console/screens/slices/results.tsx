@@ -7,7 +7,7 @@ import { InteractionList } from '../../parts/interaction-list.tsx';
 import { Loaded } from '../../parts/loaded.tsx';
 import { withQuery } from '../../route.ts';
 import { useLoad } from '../../use-data.ts';
-import type { Filter } from './filter.ts';
+import type { FilterState } from './filter.ts';
 
 interface Page {
   interactions: InteractionSummary[];
@@ -18,7 +18,7 @@ const PAGE_SIZE = '20';
 const MOST_ROUNDS = 25;
 
 /** The server searches for only a moment at a time, so an empty page with a `next` has not yet found nothing. */
-async function search(filter: Filter, before?: string): Promise<Page> {
+async function search(filter: FilterState, before?: string): Promise<Page> {
   let page: Page = { interactions: [], next: before ?? null };
   for (let round = 0; round < MOST_ROUNDS; round++) {
     page = await get<Page>(withQuery('interactions', { ...filter, limit: PAGE_SIZE, before: page.next }));
@@ -28,7 +28,7 @@ async function search(filter: Filter, before?: string): Promise<Page> {
 }
 
 /** One page, and then the rest on request. */
-export function Results({ filter, before }: { filter: Filter; before?: string }): JSX.Element {
+export function Results({ filter, before }: { filter: FilterState; before?: string }): JSX.Element {
   const [wantsMore, setWantsMore] = useState(false);
   return (
     <Loaded data={useLoad('page', () => search(filter, before))}>

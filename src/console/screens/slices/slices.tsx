@@ -1,6 +1,6 @@
 import type { JSX } from 'preact';
 import { useRef } from 'preact/hooks';
-import { moment } from '../../../domain/format.ts';
+import { formatTime } from '../../../domain/format.ts';
 import type { HeatMap } from '../../../report/heat-map.ts';
 import { SeriesChart } from '../../charts/series-chart.tsx';
 import { MeasureName } from '../../parts/badge.tsx';
@@ -9,15 +9,15 @@ import { Loaded } from '../../parts/loaded.tsx';
 import { Message } from '../../parts/message.tsx';
 import { withQuery } from '../../route.ts';
 import { useData } from '../../use-data.ts';
-import { type Filter, filterOf } from './filter.ts';
+import { type FilterState, filterOf } from './filter.ts';
 import { FilterBar } from './filter-bar.tsx';
 import { HeatTable } from './heat-map.tsx';
 import { Results } from './results.tsx';
 
-function Rates({ map, filter }: { map: HeatMap; filter: Filter }): JSX.Element {
+function Rates({ map, filter }: { map: HeatMap; filter: FilterState }): JSX.Element {
   const hasVotes = map.rows.some(({ cells }) => cells.some(({ live }) => live));
   return (
-    <Card title="Pass rate by slice" note={hasVotes && `${moment(map.from)} to ${moment(map.to)}`} flush>
+    <Card title="Pass rate by slice" note={hasVotes && `${formatTime(map.from)} to ${formatTime(map.to)}`} flush>
       {hasVotes ? (
         <>
           <HeatTable map={map} filter={filter} />

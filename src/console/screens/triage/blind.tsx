@@ -1,6 +1,6 @@
 import type { JSX } from 'preact';
+import type { BlindItem } from '../../../calibration/blind.ts';
 import type { Verdict } from '../../../domain/verdict.ts';
-import type { BlindItem } from '../../../review/blind.ts';
 import { get, send } from '../../api.ts';
 import { Badge } from '../../parts/badge.tsx';
 import { Card, Empty, Facts } from '../../parts/card.tsx';

@@ -1,8 +1,8 @@
 import type { JSX } from 'preact';
 import { useEffect, useRef, useState } from 'preact/hooks';
-import { count, counted, moment } from '../../../domain/format.ts';
-import type { Accepted } from '../../../review/decide.ts';
-import type { CandidateReport } from '../../../review/show.ts';
+import { formatNumber, formatTime, plural } from '../../../domain/format.ts';
+import type { Accepted } from '../../../triage/decide.ts';
+import type { CandidateReport } from '../../../triage/show.ts';
 import { send } from '../../api.ts';
 import { interactionHref } from '../../links.ts';
 import { Badge, MeasureName } from '../../parts/badge.tsx';
@@ -27,7 +27,7 @@ function Head(candidate: CandidateReport): JSX.Element {
         {state !== 'open' && <Badge tone="plain">{state}</Badge>}
       </h2>
       <p class="muted">
-        Candidate {id} · {counted(candidate.count, 'failure')} from {moment(first_seen)} to {moment(last_seen)}
+        Candidate {id} · {plural(candidate.count, 'failure')} from {formatTime(first_seen)} to {formatTime(last_seen)}
       </p>
     </div>
   );
@@ -39,7 +39,7 @@ function Spread({ slices, versions }: CandidateReport): JSX.Element | null {
       key,
       Object.entries(values)
         .sort(([, a], [, b]) => b - a)
-        .map(([value, failures]) => `${value} (${count(failures)})`)
+        .map(([value, failures]) => `${value} (${formatNumber(failures)})`)
         .join(', '),
     ]),
   );

@@ -1,6 +1,6 @@
 import type { JSX, RefObject } from 'preact';
-import type { GoldenCase } from '../../../golden/case.ts';
-import type { Edits } from '../../../review/decide.ts';
+import type { GoldenCase } from '../../../domain/golden-case.ts';
+import type { Edits } from '../../../triage/decide.ts';
 import { Field } from '../../parts/form.tsx';
 
 /** Only what the person changed, so that the rest of the draft reaches the case exactly as it was. */

@@ -1,7 +1,7 @@
 import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
-import { count, moment } from '../../../domain/format.ts';
-import type { CandidateSummary } from '../../../review/list.ts';
+import { formatNumber, formatTime } from '../../../domain/format.ts';
+import type { CandidateSummary } from '../../../triage/list.ts';
 import { MeasureName } from '../../parts/badge.tsx';
 import { Card, Empty } from '../../parts/card.tsx';
 import { Chips } from '../../parts/chips.tsx';
@@ -51,12 +51,12 @@ export function Decided({ candidates, onChange }: { candidates: CandidateSummary
                 </>
               ),
               Slice: ({ slice }) => <Chips labels={slice} none="All traffic" />,
-              Failures: (each) => count(each.count),
+              Failures: (each) => formatNumber(each.count),
               Decision: ({ decisions }) =>
                 decisions.slice(-1).map(({ at, by, ruling, case_id }) => (
                   <span key={at}>
                     {case_id ?? REJECTIONS.find(([, reason]) => reason === ruling)?.[2]}
-                    <small class="under">{`${by}, ${moment(at)}`}</small>
+                    <small class="under">{`${by}, ${formatTime(at)}`}</small>
                   </span>
                 )),
               Change: ({ id }) => (

@@ -1,6 +1,6 @@
 import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
-import { counted } from '../../../domain/format.ts';
+import { plural } from '../../../domain/format.ts';
 import { Field, Form } from '../../parts/form.tsx';
 import { Problem } from '../../parts/loaded.tsx';
 import { usePerson } from '../../session.tsx';
@@ -58,7 +58,7 @@ export function ReviewQueue({ ids, asked }: { ids: string[]; asked: string | nul
       <div class="card progress">
         <span>
           {position && <b>{position} · </b>}
-          {counted(left, 'candidate')} left · {reviewed} reviewed
+          {plural(left, 'candidate')} left · {reviewed} reviewed
         </span>
         <span class="news muted" role="status">
           {news}

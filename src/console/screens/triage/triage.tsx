@@ -1,5 +1,5 @@
 import type { JSX } from 'preact';
-import type { CandidateSummary } from '../../../review/list.ts';
+import type { CandidateSummary } from '../../../triage/list.ts';
 import { Loaded } from '../../parts/loaded.tsx';
 import { href, withQuery } from '../../route.ts';
 import { useData } from '../../use-data.ts';

@@ -9,7 +9,7 @@ export interface Done {
   undo(): Promise<string>;
 }
 
-export interface Queue {
+export interface TriageQueue {
   /** A candidate's id, or `BLIND`. */
   current: string;
   /** Changes whenever a new item is due, even under the same address. */
@@ -27,7 +27,7 @@ export const BLIND = 'blind';
 const CANDIDATES_PER_BLIND = 3;
 
 /** The order of review: the candidates as listed, a blind item after every third, and only blind ones at the end. */
-export function useQueue(ids: string[], asked: string | null): Queue {
+export function useQueue(ids: string[], asked: string | null): TriageQueue {
   const [history, setHistory] = useState<(Done & { item: string })[]>([]);
   const [{ turn, news }, setTurn] = useState({ turn: 0, news: '' });
   const [place, setPlace] = useState(0);

@@ -1,0 +1,28 @@
+import type { Json, JsonObject } from '../../domain/json.ts';
+
+/** One line of the config. */
+export interface Setting<T extends Json = Json> {
+  key: string;
+  value: T;
+  why?: string;
+  /** It is written as a comment, for a person to switch on. */
+  doubtful?: boolean;
+}
+
+export interface ConfigProposal {
+  service: string;
+  fields: Setting<string>[];
+  settings: Setting[];
+  graders: Setting<JsonObject>[];
+  /** What a person must look at. */
+  warnings: string[];
+  sample?: { records: number; valid: number; whole_file: boolean };
+}
+
+export function inForce(entries: Setting[]): JsonObject {
+  return Object.fromEntries(entries.filter(({ doubtful }) => !doubtful).map(({ key, value }) => [key, value]));
+}
+
+export function settingsOf({ service, fields, settings, graders }: Omit<ConfigProposal, 'warnings'>): JsonObject {
+  return { service, fields: inForce(fields), ...inForce(settings), graders: inForce(graders) };
+}

@@ -1,0 +1,139 @@
+import { watchedLabels } from '../../config/schema.ts';
+import { appendTo } from '../../domain/collections.ts';
+import type { Receipt } from '../../domain/delivery.ts';
+import { MINUTE, minuteOf } from '../../domain/time.ts';
+import { errored } from '../../domain/verdict.ts';
+import type { Monitor } from '../../monitor/monitor.ts';
+import type { StoredRecord } from '../../store/interactions.ts';
+import { LIVE } from '../../store/spans.ts';
+import type { Store } from '../../store/store.ts';
+import { VerdictWriter } from '../grade/verdict-writer.ts';
+import type { PreparedBatch, SampledRecord } from './prepare.ts';
+import { holdSpans, type PreparedSpans } from './spans.ts';
+
+/** A live record may be this far ahead of our clock before its own is taken to be wrong. */
+export const CLOCK_SKEW = 2 * MINUTE;
+
+const TOO_OLD = {
+  code: 'too_old',
+  error:
+    'the record is older than some whose keys have expired, so it may have been counted before; use a new database for old traffic',
+};
+
+/** A record that cannot be graded gets its errors at once, and no grader ever sees it. */
+function giveErrors(monitor: Monitor, writer: VerdictWriter, id: number, takers: string[], ungradable: string): void {
+  const record = monitor.store.interactions.byId(id) as StoredRecord;
+  for (const grader of monitor.graders.filter(({ name }) => takers.includes(name)))
+    writer.write(record, monitor.runner.verdictOf(grader, errored(ungradable)), 'first');
+  monitor.store.ledger.add('pending', -1);
+  monitor.store.ledger.add('graded', 1);
+}
+
+function count({ store: { ledger }, clock }: Monitor, receipts: Receipt[]): void {
+  const destinations = {
+    invalid: ({ rejected }: Receipt) => rejected.length,
+    sampled_out: ({ sampled_out }: Receipt) => sampled_out,
+    duplicate: ({ duplicate }: Receipt) => duplicate,
+    pending: ({ stored }: Receipt) => stored,
+  };
+  for (const [name, countOf] of Object.entries(destinations)) {
+    const count = receipts.reduce((sum, receipt) => sum + countOf(receipt), 0);
+    ledger.add(name as keyof typeof destinations, count);
+    ledger.add('received', count);
+  }
+  for (const { rejected } of receipts) {
+    for (const { code } of rejected) ledger.add('invalid_by_cause', 1, code);
+    ledger.noteRejections(rejected, clock());
+  }
+}
+
+/** One transaction's worth of storing. */
+class Intake {
+  readonly minutes: number[] = [];
+  private readonly jobs = new Map<string, number[]>();
+  private readonly writer: VerdictWriter;
+  private readonly file: ReturnType<Store['cells']['cellResolver']>;
+  private readonly now: number;
+  private readonly forgotten: number;
+
+  constructor(
+    private readonly monitor: Monitor,
+    private readonly isLive: boolean,
+  ) {
+    this.writer = new VerdictWriter(monitor);
+    this.file = monitor.store.cells.cellResolver(monitor.config.limits);
+    this.now = monitor.clock();
+    this.forgotten = monitor.store.ledger.fact('forgotten_minute') ?? -Infinity;
+  }
+
+  take(sampled: SampledRecord): 'stored' | 'duplicate' | 'too_old' {
+    const { monitor, now, isLive } = this;
+    const { store, config } = monitor;
+    const { interaction, time, subjectId, position, graders, ungradable } = sampled;
+    const { request_id: requestId, conversation_id: conversationId = null } = interaction;
+    if (store.interactions.has(requestId)) return 'duplicate';
+    const subjectHash =
+      subjectId === undefined ? (sampled.subjectHash ?? null) : store.interactions.subjectHash(subjectId);
+    if (store.erasure.hasTombstone({ requestId, conversationId, subjectHash }, time)) return 'duplicate';
+    const isAhead = isLive && time > now + CLOCK_SKEW;
+    const minute = minuteOf(isAhead ? now : time);
+    if (minute <= this.forgotten) return 'too_old';
+
+    const cellId = this.file(watchedLabels(interaction, config), Math.floor(minute / 60));
+    // At a rate of 0 a damaged record is outside the kept sample, so no baseline owns it and no regrading can pass it.
+    const [baseRate, unfinished] = ungradable ? [0, 0] : [sampled.baseRate, graders.length];
+    const id = store.interactions.insert(interaction, {
+      subjectHash,
+      arrivedAt: now,
+      minute,
+      cellId,
+      position,
+      baseRate,
+      unfinished,
+    });
+    if (ungradable) giveErrors(monitor, this.writer, id, graders, ungradable);
+    else for (const grader of graders) appendTo(this.jobs, grader, id);
+
+    store.versions.count(store.cells.labels(cellId), minute);
+    for (const [kind, values] of Object.entries(sampled.found)) store.ledger.add('masked', values, kind);
+    store.ledger.add('future_timestamps', Number(isAhead));
+    store.ledger.add('unlinked', Number(conversationId === null));
+    if (isLive && !ungradable && graders.some((name) => config.graders[name]?.type === 'judge'))
+      store.judgeLog.use(now, { arrived: 1 });
+    this.minutes.push(minute);
+    return 'stored';
+  }
+
+  close(): void {
+    for (const [grader, ids] of this.jobs) this.monitor.store.queue.addFirst(grader, ids);
+    this.writer.close();
+  }
+}
+
+/** Stores prepared batches with their jobs and counts, in the caller's transaction. */
+export function storePrepared(
+  monitor: Monitor,
+  batches: (PreparedBatch & { spans?: PreparedSpans })[],
+  reader: string,
+): { receipts: Receipt[]; minutes: number[] } {
+  const intake = new Intake(monitor, reader === LIVE);
+  const receipts = batches.map(({ sampled, sampledOut, rejected, lowForwarder, spans }): Receipt => {
+    if (lowForwarder !== undefined) monitor.store.ledger.setFact('low_forwarder_at', monitor.clock());
+    const traces = spans && holdSpans(monitor, spans, reader);
+    const receipt = {
+      stored: 0,
+      sampled_out: sampledOut + (traces?.sampled_out ?? 0),
+      duplicate: traces?.duplicate ?? 0,
+      rejected: rejected.concat(traces?.rejected ?? []),
+    };
+    for (const each of sampled) {
+      const fate = intake.take(each);
+      if (fate === 'too_old') receipt.rejected.push({ index: each.index, place: each.place, ...TOO_OLD });
+      else receipt[fate]++;
+    }
+    return receipt;
+  });
+  intake.close();
+  count(monitor, receipts);
+  return { receipts, minutes: intake.minutes };
+}

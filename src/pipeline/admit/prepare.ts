@@ -1,0 +1,115 @@
+import { isAscii, isUtf8 } from 'node:buffer';
+import type { Config } from '../../config/schema.ts';
+import type { Delivery, Rejection } from '../../domain/delivery.ts';
+import { positionOf } from '../../domain/hash.ts';
+import type { Interaction } from '../../domain/interaction.ts';
+import type { Masked } from '../../domain/masked.ts';
+import { baseRates, graderRate, largestRate } from '../../domain/sample-rates.ts';
+import type { Invalid } from '../../record/invalid.ts';
+import type { RecordHead, RecordReader } from '../../record/reader.ts';
+
+function isAsciiText(text: string): boolean {
+  return !/[^\0-\x7f]/.test(text);
+}
+
+/**
+ * A record's id and slices, without decoding its text, which for Russian costs more than parsing does. No byte of a
+ * longer UTF-8 character is JSON syntax, so read as Latin-1 a record has the same structure, and whatever is ASCII in
+ * it is the same. Undefined if that is not enough to go by: the record must then be read properly.
+ */
+function peekAt(delivery: Delivery, reader: RecordReader): Omit<RecordHead, 'open'> | undefined {
+  if (!('bytes' in delivery) || isAscii(delivery.bytes) || !isUtf8(delivery.bytes)) return undefined;
+  const { place, forwardedRate, bytes } = delivery;
+  const head = reader.head({ place, forwardedRate, text: bytes.toString('latin1') }, 0);
+  return 'invalid' in head || !isAsciiText(head.requestId) ? undefined : head;
+}
+
+/** A record that some grader takes, ready to be stored. */
+export interface SampledRecord extends Pick<Rejection, 'index' | 'place'> {
+  interaction: Masked<Interaction>;
+  time: number;
+  subjectId?: string;
+  /** For a trace, whose subject's id was hashed on arrival. */
+  subjectHash?: string | null;
+  position: number;
+  baseRate: number;
+  graders: string[];
+  /** What the producer failed to mask, by kind. */
+  found: Record<string, number>;
+  /** Why it cannot be graded. */
+  ungradable?: string;
+}
+
+export interface PreparedBatch {
+  sampled: SampledRecord[];
+  sampledOut: number;
+  /** The lowest rate of any `forward` process that these came through, if it is under our own. */
+  lowForwarder?: number;
+  rejected: Rejection[];
+}
+
+export type Prepare = (deliveries: readonly Delivery[], arrivedAt: number) => PreparedBatch;
+
+/** Decodes, samples and masks. Whatever can go wrong with one record goes wrong here, before any transaction. */
+export function createPrepare(reader: RecordReader, config: Pick<Config, 'sample' | 'graders' | 'fields'>): Prepare {
+  const graders = Object.entries(config.graders);
+  const baseRateOf = baseRates(config.sample);
+  const highestRate = largestRate(config.sample, Object.values(config.graders));
+  const highestOwnRate = Object.values(config.graders).reduce<number>(graderRate, 0);
+
+  // Peeking pays only if most records are then dropped, and is true only to names and values that are ASCII.
+  const peeks =
+    Math.max(config.sample.rate, highestOwnRate) < 0.5 && isAsciiText(JSON.stringify([config.fields, config.sample]));
+
+  /** Whether a record can be dropped without being read properly. */
+  const isPassedOver = (delivery: Delivery): boolean => {
+    if (delivery.requestId !== undefined) return positionOf(delivery.requestId) >= highestRate;
+    const seen = peeks ? peekAt(delivery, reader) : undefined;
+    if (!seen) return false;
+    const position = positionOf(seen.requestId);
+    if (position >= highestRate) return true;
+    return position >= Math.max(highestOwnRate, baseRateOf(seen.slices)) && isAsciiText(JSON.stringify(seen.slices));
+  };
+
+  /** Undefined if no grader takes it. */
+  const prepareOne = (delivery: Delivery, index: number, arrivedAt: number): SampledRecord | Invalid | undefined => {
+    if (isPassedOver(delivery)) return undefined;
+    const head = reader.head(delivery, arrivedAt);
+    if ('invalid' in head) return head;
+    const position = positionOf(head.requestId);
+    const baseRate = baseRateOf(head.slices);
+    if (position >= baseRate && position >= highestOwnRate) return undefined;
+
+    const parsed = head.open();
+    if ('invalid' in parsed) return parsed;
+    const { masked, found } = parsed.mask();
+    const takers = graders.filter(([, settings]) => position < graderRate(baseRate, settings));
+    const { time, subjectId, ungradable } = parsed;
+    return {
+      index,
+      place: delivery.place,
+      time,
+      subjectId,
+      ungradable,
+      interaction: masked,
+      position,
+      baseRate,
+      graders: takers.map(([name]) => name),
+      found,
+    };
+  };
+
+  return (deliveries, arrivedAt) => {
+    const prepared: PreparedBatch = { sampled: [], sampledOut: 0, rejected: [] };
+    deliveries.forEach((delivery, index) => {
+      const { forwardedRate = 1 } = delivery;
+      if (forwardedRate < (prepared.lowForwarder ?? highestRate)) prepared.lowForwarder = forwardedRate;
+      const fate = prepareOne(delivery, index, arrivedAt);
+      if (!fate) prepared.sampledOut++;
+      else if ('invalid' in fate)
+        prepared.rejected.push({ index, place: delivery.place, code: fate.invalid, error: fate.error });
+      else prepared.sampled.push(fate);
+    });
+    return prepared;
+  };
+}

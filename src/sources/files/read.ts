@@ -1,0 +1,88 @@
+import { createReadStream } from 'node:fs';
+import { stat } from 'node:fs/promises';
+import type { Delivery } from '../../domain/delivery.ts';
+import { unreadable } from '../../domain/text.ts';
+import { type Chunks, peek, plainBytes } from './bytes.ts';
+import { readJsonLines } from './json-lines.ts';
+
+/** One request, an array of them, or one a line. */
+const OTLP_JSON = /^(?:\[\s*)?\{\s*"resource(?:Spans|Logs)"\s*:/;
+
+/** A request holds many traces, so the limit on a record is not its limit. This is the one that OTLP suggests. */
+const MAX_REQUEST_BYTES = 64 * 2 ** 20;
+
+/** In JSON a request names its own signal, so a file may mix traces and logs. */
+async function* asOtlp(batches: AsyncIterable<Delivery[]>): AsyncIterable<Delivery[]> {
+  for await (const batch of batches) {
+    yield batch.map((item) =>
+      'text' in item ? { place: item.place, otlp: Buffer.from(item.text), signal: 'traces' } : item,
+    );
+  }
+}
+
+export { readText } from '../../domain/text.ts';
+
+export interface ReadOptions {
+  /** The limit on one record. */
+  maxBytes: number;
+  /** Whether JSON Lines may come as `bytes`, for a reader that will drop most of them unread. */
+  undecoded?: boolean;
+  /** Both count the file's own bytes, before it is unpacked. A pipe has no total. */
+  onProgress?: (bytesRead: number, total?: number) => void;
+}
+
+const HEAD_BYTES = 256 * 1024;
+const CHUNK_BYTES = 2 * 2 ** 20;
+const BATCH_RECORDS = 2000;
+
+/** An array of records, or an object whose first line is not its last. */
+const DOCUMENT = /^(?:\[\s*[{\]]|\[[ \t]*[\r\n]|\{(?:[^\r\n]*[,{[])?[ \t]*[\r\n]\s*(?:"|(?<=[ \t])\{))/;
+
+/** Streams the records of a file, or of standard input for `-`. A UsageError comes after all that could be read. */
+export async function* readDeliveries(path: string, options: ReadOptions): AsyncIterable<Delivery[]> {
+  const file = path === '-' ? process.stdin : createReadStream(path, { highWaterMark: CHUNK_BYTES });
+  async function* counted(): Chunks {
+    let bytesRead = 0;
+    let total: number | undefined;
+    for await (const chunk of file) {
+      if (bytesRead === 0 && path !== '-') total = (await stat(path)).size || undefined;
+      bytesRead += chunk.length;
+      options.onProgress?.(bytesRead, total);
+      yield chunk;
+    }
+  }
+  try {
+    const [head, chunks] = await peek(plainBytes(counted()), HEAD_BYTES);
+    const isOtlp = OTLP_JSON.test(head.toString().trimStart());
+    const batches = await readerFor(path, head.toString(), chunks, isOtlp ? { maxBytes: MAX_REQUEST_BYTES } : options);
+    for await (const batch of isOtlp ? asOtlp(batches) : batches) {
+      for (let at = 0; at < batch.length; at += BATCH_RECORDS) yield batch.slice(at, at + BATCH_RECORDS);
+    }
+  } catch (error) {
+    throw unreadable(path === '-' ? 'standard input' : path, error);
+  } finally {
+    file.destroy();
+  }
+}
+
+/** Chooses by content as well as by name: a pipe has no name, and `.json` is used for JSON Lines too. */
+async function readerFor(
+  path: string,
+  head: string,
+  chunks: Chunks,
+  { maxBytes, undecoded }: ReadOptions,
+): Promise<AsyncIterable<Delivery[]>> {
+  const start = head.trimStart();
+  if (start.slice(0, 32).includes('\0') && !start.startsWith('\0\0')) {
+    throw new Error(
+      'this is not a text file, or is UTF-16 with no byte-order mark; save it as UTF-8 CSV or JSON Lines',
+    );
+  }
+  if (!/\.[ct]sv(\.gz)?$/i.test(path)) {
+    if (DOCUMENT.test(start)) return (await import('./json-document.ts')).readJsonDocument(chunks, maxBytes);
+    if (/\.(nd)?jsonl?(\.gz)?$/i.test(path) || /^\{|^[ \t]*\{ ?"[^"]/m.test(start.slice(0, 4096))) {
+      return readJsonLines(chunks, maxBytes, head.includes('\r') && !head.includes('\n') ? '\r' : '\n', undecoded);
+    }
+  }
+  return (await import('./table.ts')).readTable(chunks, maxBytes, head);
+}

@@ -1,0 +1,120 @@
+import { existsSync, readFileSync, writeFileSync } from 'node:fs';
+import { join, resolve } from 'node:path';
+import { Ajv } from 'ajv';
+import { expect, test } from 'vitest';
+import { parse } from 'yaml';
+import { cli } from '../../support/cli.ts';
+import { scratch } from '../../support/monitor.ts';
+import { ANSWER, lines, QUESTION, SHAPES } from './shapes.ts';
+
+async function init(content, name = 'log.jsonl') {
+  const cwd = scratch();
+  if (content !== undefined) writeFileSync(join(cwd, name), content);
+  const run = (...args) => cli(args, { cwd });
+  const result = await run('init', ...(content === undefined ? [] : [name]), '--json');
+  const file = join(cwd, 'shadoweval.yaml');
+  const text = existsSync(file) ? readFileSync(file, 'utf8') : undefined;
+  return { ...result, cwd, run, file, text, config: text && parse(text) };
+}
+
+const EXPECTED = {
+  'langfuse.jsonl': [{ slices: ['intent'], versions: ['release'], graders: { latency: { worse: 'higher' } } }],
+  'langsmith.jsonl': [{ fields: { timestamp: 'start_time', conversation_id: 'extra.metadata.thread_id' } }],
+  'helicone.json': [{ slices: ['feature'], fields: { timestamp: 'request_created_at' } }],
+  'openai.jsonl': [{ independent: true, fields: { timestamp: 'response.created' } }, 'chatcmpl-7'],
+  'responses.jsonl': [{ versions: ['model'] }, 'resp_7'],
+  'anthropic.jsonl': [{ fields: { system: 'request.system' } }, 'msg_7'],
+  'rag.jsonl': [{ slices: ['category'], graders: { tools_work: {}, escalated: { worse: 'higher' } } }, 'c1:4'],
+  'russian.csv': [
+    { slices: ['тема'], fields: { timestamp: '{Дата} {Время}' }, graders: { оценка: { worse: 'lower' } } },
+    '8',
+  ],
+};
+
+test.each(Object.keys(SHAPES))('%s is graded after init and replay, with no edit', async (name) => {
+  const [expected, id = '3f2b8c1e-0000-4abc-8def-a00000000007'] = EXPECTED[name];
+  const { run, config, text, stderr } = await init(SHAPES[name], name);
+  expect(config, stderr).toMatchObject(expected);
+  expect(text).not.toMatch(/mail|Клиент \d|your order/i);
+  expect((await run('check')).code).toBe(0);
+  const { counts, series } = (await run('replay', name, '--json')).json();
+  expect(counts).toMatchObject({ received: 60, graded: 60 });
+  for (const { slice, verdicts } of series)
+    if (Object.keys(slice).length === 0) expect(verdicts.pass).toBeGreaterThan(0);
+  expect((await run('explain', id, '--json')).json().interaction).toMatchObject({ input: QUESTION, output: ANSWER });
+});
+
+test('with no sample, the config passes check and its JSON Schema, and is replaced only by force', async () => {
+  const { run, cwd, file, text, config } = await init();
+  expect((await run('check')).code).toBe(0);
+  const schema = resolve(cwd, /^# yaml-language-server: \$schema=(.+)/.exec(text)[1]);
+  const valid = new Ajv({ strict: false, logger: false }).compile(JSON.parse(readFileSync(schema, 'utf8')));
+  expect(valid(config)).toBe(true);
+  expect(valid({ ...config, http: { port: '${PORT}' }, retention: { text: '30d' } })).toBe(true);
+  expect(valid({ ...config, http: { port: 'many' } })).toBe(false);
+  expect(valid({ ...config, slcies: [] })).toBe(false);
+  expect(valid({ ...config, graders: { a: { type: 'regex' } } })).toBe(false);
+
+  writeFileSync(file, 'mine');
+  expect(await run('init')).toMatchObject({ code: 2, stderr: expect.stringContaining('--force') });
+  expect(readFileSync(file, 'utf8')).toBe('mine');
+  expect((await run('init', '--force')).code).toBe(0);
+  expect(readFileSync(file, 'utf8')).toBe(text);
+});
+
+test('keys cannot change the structure, read the environment or leak', async () => {
+  const keys = ['${HOME} topic', 'topic\ndatabase: x', 'topic ann@mail.example', "topic' ]", 'topic: a #b', 'null'];
+  const odd = (n) => Object.fromEntries(keys.map((key) => [key, `v${n % 2}`]));
+  const { run, text, config, json } = await init(
+    lines((n) => ({ id: n, answer: { decision: 'no', ...odd(n) }, ...odd(n) })),
+  );
+  expect(text).not.toMatch(/HOME|database|mail\.example/);
+  expect(config).toEqual(json().config);
+  expect(config.fields['slices.topic_a_b']).toBe('topic: a #b');
+  expect(config.graders.well_formed.schema.required).toEqual(['decision', 'topic: a #b', 'null']);
+  expect((await run('check')).code).toBe(0);
+});
+
+test('a grader that fails or skips everything is left out, and a doubtful one is a comment', async () => {
+  const reply = (n) => (n % 2 ? "I can't help with that." : ANSWER);
+  const { text, config } = await init(
+    lines((n) => ({ id: n, reply: reply(n), docs: ['A passage.'], failed: true, score: n })),
+  );
+  expect(Object.keys(config.graders)).toEqual(['answers', 'no_leaks']);
+  expect(text).toMatch(/fails 30 of 60.*\n {2}# helps:/);
+  expect(text).toContain('# score:');
+  expect(text).not.toMatch(/cites|amounts|metric: failed/);
+});
+
+test.each([
+  [(n) => `${(n % 28) + 1}/03/2026 10:00`, 'dd/MM/yyyy HH:mm', false],
+  [(n) => `03/${(n % 28) + 1}/26 9:00:00 PM`, 'MM/dd/yy hh:mm:ss a', false],
+  [(n) => `${(n % 9) + 1}/03/2026`, 'dd/MM/yyyy', true],
+])('the order of day and month comes from the dates, and a guess is flagged (%#)', async (date, format, isGuess) => {
+  const { text, config } = await init(lines((n) => ({ id: n, date: date(n), answer: ANSWER })));
+  expect(config.timestamp_format).toBe(format);
+  expect(text.includes('two ways')).toBe(isGuess);
+});
+
+test.each([
+  ['', 'no record was found'],
+  [lines((n) => ({ id: n, colour: 'red' })), "no field looks like the agent's reply"],
+  [lines((n) => ({ question: `Why ${n}?`, answer: ANSWER })), 'Add a request_id'],
+])('a sample that cannot be used writes nothing (%#)', async (content, message) => {
+  expect(await init(content)).toMatchObject({ code: 2, stderr: expect.stringContaining(message), text: undefined });
+});
+
+test('a row of units hides neither the id nor the time, and a dirty metric is only offered', async () => {
+  const rows = [1, 2, 3, 'n/m'].map((cost, n) => `a${n},2026-03-14 10:0${n},Yes.,${cost}`);
+  const { text, config } = await init(['id,date,answer,cost', ',UTC,,', ...rows].join('\n'), 'log.csv');
+  expect(config.fields).toMatchObject({ request_id: 'id', timestamp: 'date' });
+  expect(text).toMatch(/no numbers.*\n {2}# cost:/);
+});
+
+test('a config with CR line ends is read, and no-break spaces are named', async () => {
+  const { run, file, text } = await init();
+  writeFileSync(file, text.replaceAll('\n', '\r'));
+  expect((await run('check')).code).toBe(0);
+  writeFileSync(file, text.replace('service: ', 'service:\u00a0'));
+  expect((await run('check')).stderr).toContain('no-break spaces');
+});
