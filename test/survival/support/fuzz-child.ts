@@ -19,7 +19,7 @@ import { readDeliveries } from '../../../dist/sources/files/read.js';
 import { deliveriesOf } from '../../../dist/sources/http/records.js';
 import { registerCodecs } from '../../../dist/sources/kafka/codecs.js';
 import { seededRandom } from '../../../dist/stats/random.js';
-import { encoded } from '../../otlp/wire.ts';
+import { encoded } from '../../record/otlp/wire.ts';
 import { mutator } from './mutate.ts';
 
 const [folder, inputs, seed] = process.argv.slice(2);
