@@ -35,12 +35,12 @@ function takeConfig(command: Command): void {
 export async function createProgram(args: string[]): Promise<Command> {
   const program = new Command('shadoweval')
     .description('Tells you when your LLM agent is worse than the release you approved.')
-    .version(version)
-    // Otherwise --version, wherever it stood, would end any command with success before it had done anything.
     .enablePositionalOptions()
     .exitOverride();
   const [name = ''] = parseArgs({ args, options: { config: { type: 'string' } }, strict: false }).positionals;
   const named = COMMANDS.filter(([names]) => names.includes(name));
+  // Beside a command, --version would end it with success before it had done anything.
+  if (named.length === 0) program.version(version);
   for (const [, load] of named.length > 0 ? named : COMMANDS) (await load()).define(program);
   takeConfig(program);
   return program;

@@ -22,8 +22,11 @@ export interface MaskResult {
 }
 
 export interface Masker {
-  /** `source` is the record as it was sent: a field that is not kept, such as `customer_name`, says what to hide. */
-  interaction(raw: Interaction, source: Record<string, unknown>): MaskResult;
+  /**
+   * `source` is the record as it was sent: a field that is not kept, such as `customer_name`, says what to hide. So
+   * does `origin`, the interaction that `raw` was built from.
+   */
+  interaction(raw: Interaction, source: Record<string, unknown>, origin?: Interaction): MaskResult;
   text(text: string): Masked<string>;
   /** Any plain data. Keys that are undefined are dropped. */
   json<T>(value: T): Masked<T>;
@@ -36,9 +39,10 @@ export interface Masker {
 export function createMasker(settings: MaskSettings): Masker {
   const finder = new Finder(settings);
   return {
-    interaction(raw, source) {
+    interaction(raw, source, origin = raw) {
       const masking = new Masking(finder);
       masking.learnFrom(source);
+      if (origin !== raw) readInteraction(masking, origin);
       const masked = readInteraction(masking, raw)() as Masked<Interaction>;
       const maskText = (text: string) => masking.value(text)() as Masked<string>;
       return { masked, found: Object.fromEntries(masking.found), maskText };

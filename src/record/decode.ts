@@ -1,6 +1,6 @@
 import type { Delivery } from '../domain/delivery.ts';
 import type { Interaction, Turn, Unit } from '../domain/interaction.ts';
-import { isObject } from '../domain/json.ts';
+import { isObject, parseIfJson } from '../domain/json.ts';
 import type { Labels } from '../domain/labels.ts';
 import { utf8 } from '../domain/text.ts';
 import { createFieldMapper, type Fields, OUR_FORM } from './fields.ts';
@@ -115,14 +115,19 @@ export function createDecoder(settings: DecoderSettings): Decoder {
         interaction,
         time,
         subjectId,
-        source,
-        ungradable: isProviderError(interaction.output) ? FAILED_CALL : undefined,
+        source: 'row' in delivery ? withJsonCells(delivery.row) : source,
+        ungradable: isProviderError(parseIfJson(interaction.output)) ? FAILED_CALL : undefined,
       };
     };
     return { requestId, slices: readLabels(fields.slices, 'slices'), open: () => orInvalid(open) };
   }
 
   return (delivery, arrivedAt) => orInvalid(() => headOf('bytes' in delivery ? asText(delivery) : delivery, arrivedAt));
+}
+
+/** A cell can hold an object only as text. */
+function withJsonCells(row: Record<string, string>): Record<string, unknown> {
+  return Object.fromEntries(Object.entries(row).map(([column, cell]) => [column, parseIfJson(cell)]));
 }
 
 function asText({ bytes, ...transport }: Delivery & { bytes: Buffer }): Delivery {

@@ -44,7 +44,7 @@ export function createReader(settings: DecoderSettings, masker: Masker): RecordR
         subjectId,
         ungradable,
         unmasked,
-        mask: (interaction = unmasked) => masker.interaction(interaction, source),
+        mask: (interaction = unmasked) => masker.interaction(interaction, source, unmasked),
       };
     };
     return { requestId: head.requestId, slices: head.slices, open };

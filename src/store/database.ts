@@ -34,6 +34,12 @@ function connect(path: string, { ifMissing = 'refuse' }: OpenOptions): Sqlite.Da
   const missing = new UsageError(
     `${path}: there is no database here. Check "database" in the config, or make one with \`serve\` or \`replay\`.`,
   );
+  // SQLite would empty the WAL for the new file, and with it records that were acknowledged.
+  if (!existsSync(path) && existsSync(`${path}-wal`)) {
+    throw new UsageError(
+      `${path}: the database is gone, and its newest records are still in ${path}-wal. Put it back. To start afresh, delete that file too.`,
+    );
+  }
   if (ifMissing === 'create') createPrivately(path);
   const exists = existsSync(path);
   if (exists) requireOnlyName(path);

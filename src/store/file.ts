@@ -1,10 +1,23 @@
-import { statfsSync } from 'node:fs';
+import { statfsSync, statSync } from 'node:fs';
 import { dirname } from 'node:path';
 import type { Database } from './database.ts';
 
 /** The database as a file: its size, and what is left in it of deleted rows. None of this runs within a transaction. */
 export class DatabaseFile {
-  constructor(private readonly db: Database) {}
+  private readonly inode: number | undefined;
+
+  constructor(private readonly db: Database) {
+    this.inode = this.inodeAtPath();
+  }
+
+  /** Once the file is moved or deleted, SQLite still commits, to a WAL that nobody will read beside it. */
+  isInPlace(): boolean {
+    return this.inodeAtPath() === this.inode;
+  }
+
+  private inodeAtPath(): number | undefined {
+    return statSync(this.db.path, { throwIfNoEntry: false })?.ino;
+  }
 
   /** Bytes in pages that hold data. This alone may be asked within a transaction. */
   used(): number {

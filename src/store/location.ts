@@ -36,7 +36,9 @@ function isOpenAnywhere(file: string): boolean {
  */
 export function requireOnlyName(file: string): void {
   if (statSync(file).nlink > 1 && !existsSync(`${file}-owner`)) {
-    throw new UsageError(`${file}: this is a hard link to a database. Use its first name, or a symbolic link.`);
+    throw new UsageError(
+      `${file}: this file has a hard link, and may be known by another name. Use that name, or remove the link.`,
+    );
   }
   // More than once, since a process that is opening or closing it by this name has the lock and no WAL for an instant.
   for (let probe = 0; probe < PROBES; probe++) if (existsSync(`${file}-wal`) || !isOpenAnywhere(file)) return;

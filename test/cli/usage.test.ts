@@ -11,6 +11,7 @@ const APPROVE = ['baseline', 'approve', '--from', '2026-03-01', '--to', '2026-03
 test.each([
   [[...APPROVE, '--reason', 'good', '--version', 'x'], "unknown option '--version'"],
   [['gate', '-V'], "unknown option '-V'"],
+  [['-V', 'gate'], "unknown option '-V'"],
   [[...APPROVE, '--reason', '--dry-run'], '--reason has no value'],
 ])('%j is refused, and approves nothing', async (args, message) => {
   const monitor = testMonitor();
@@ -43,6 +44,7 @@ test.each([
   ['cases accept 1', 'there is no database here'],
   ['erase --subject s1', 'there is no database here'],
   ['backup copy.db', 'there is no database here'],
+  ['cases export --format csv --out cases.csv', 'nothing to export'],
   ['replay missing.jsonl', 'no such file'],
   ['cases add --file missing.jsonl', 'no such file'],
 ])('`%s` under a wrong path says so, and makes no database', async (command, message) => {

@@ -29,5 +29,14 @@ test("a report hides a name that only another field or a tool's result gave away
 test("a provider's error in place of a reply is an invalid answer", async () => {
   const { grade } = project([{ id: 'a', query: 'Hello', forbidden: ['guaranteed'] }]);
   const output = { type: 'error', error: { type: 'overloaded_error', message: 'Overloaded' } };
-  expect(blockers(await grade([{ request_id: 'a', output }]))).toContain('answers');
+  for (const logged of [output, JSON.stringify(output)])
+    expect(blockers(await grade([{ request_id: 'a', output: logged }]))).toContain('answers');
+});
+
+test("a name is hidden that only the answer's own question, or a cell of JSON, gave away", async () => {
+  const { run, write } = project(['a', 'b'].map((id) => ({ id, query: 'Hello', forbidden: ['guaranteed'] })));
+  const rows = ['request_id,input,output,customer', 'a,my name is Zork,Dear Zork: guaranteed,'];
+  write('answers.csv', [...rows, 'b,Hi,Dear Zork: guaranteed,"{""name"":""Zork""}"'].join('\n'));
+  const { cases } = (await run(['--answers', 'answers.csv'])).candidates[0];
+  expect(cases.map(({ evidence }) => evidence[0].output)).toEqual(Array(2).fill('Dear [NAME_1]: guaranteed'));
 });

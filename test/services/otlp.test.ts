@@ -7,7 +7,7 @@ import fc from 'fast-check';
 import { beforeAll, describe, expect, test } from 'vitest';
 import { replay } from '../../src/pipeline/replay.ts';
 import { readDeliveries } from '../../src/sources/files/read.ts';
-import { request, traceMonitor } from '../otlp/support.ts';
+import { request, traceMonitor } from '../record/otlp/support.ts';
 import { testApp } from '../support/app.ts';
 import { dataFile } from './support/index.ts';
 import { installEmitters } from './support/otel/install.ts';

@@ -30,7 +30,7 @@ test.each(Object.keys(OTHER_NAMES))('a second `serve` is refused through %s', as
   const other = join(scratch(), 'other.db');
   OTHER_NAMES[way](file, other);
   expect(await secondServe(other)).toMatchObject({ code: 2, stderr: expect.stringMatching(/using this|hard link/) });
-  expect(await (await server.post(traffic(1, 2))).json()).toMatchObject({ stored: 200 });
+  expect((await server.status()).counts.received).toBe(200);
 });
 
 test('a second `serve` is refused through a linked folder', async () => {
@@ -66,4 +66,15 @@ test('a link to a file yet to be made gives a private file, which `restore` guar
   await server.stop();
   expect((await run('restore', join(folder, 'empty.db'))).code).toBe(0);
   expect([lstatSync(link).isSymbolicLink(), await received(config)]).toEqual([true, 0]);
+});
+
+test('while the file is moved away nothing is acknowledged or made in its place, and put back it is whole', async () => {
+  const { config, file, server } = await serving();
+  renameSync(file, `${file}.moved`);
+  expect((await server.post(traffic(1, 2))).status).toBe(503);
+  expect((await secondServe(file)).stderr).toContain('the database is gone');
+  renameSync(`${file}.moved`, file);
+  expect((await server.post(traffic(1, 2))).status).toBe(200);
+  await server.stop('SIGKILL');
+  expect(await received(config)).toBe(400);
 });

@@ -39,6 +39,11 @@ function exportCases(path: string | undefined, options: ExportOptions): Promise<
   if (another) throw new UsageError(`Both ${out} and ${another} are given as the place to write. Give one.`);
   const { format } = options;
   return withStoreIfAny(options, (config, store) => {
+    if (!store && mergedSuite(config).length === 0) {
+      throw new UsageError(
+        `There is nothing to export: ${config.database} is not there, and ${config.gate.cases} holds no accepted case. Check both in the config.`,
+      );
+    }
     if (format === 'yaml') {
       const cases = exportFolder(out ?? config.gate.cases, config, store);
       show(options, { cases, taken_back: takenBack(config, store) }, folderPage);

@@ -24,6 +24,8 @@ function commit(
   { source, reader = source, onStored }: AdmitOptions,
 ): Receipt[] {
   const { store, config, clock } = monitor;
+  if (!store.file.isInPlace())
+    throw new Overloaded('The database file was moved or deleted while in use. Put it back, and send these again.');
   const { receipts, minutes } = store[source === 'live' ? 'write' : 'writeUnsynced'](() => {
     if (source === 'live' && store.ledger.total('pending') >= config.limits.queue) {
       throw new Overloaded(`${config.limits.queue} records await grading (limits.queue). Send these again later.`);
