@@ -124,7 +124,11 @@ it.each([
 it('waits for the watermark, since failures may be graded sooner than passes', () => {
   const world = worldOf({ perDay: 30_000, baselineDays: 0.25, liveDays: 0.5 });
   const runs = shares(5, (random) => {
-    const turns = conversations(world, random, { meanTurns: 1, lateTurnOdds: () => 1 });
+    // Passes take up to two hours here. At half an hour, the minutes left to settle would be enough alone.
+    const turns = conversations(world, random, { meanTurns: 1, lateTurnOdds: () => 1 }).map((turn) => ({
+      ...turn,
+      graded: turn.arrived + 4 * (turn.graded - turn.arrived),
+    }));
     const [shipped, naive] = [watermarkOf(turns), (now) => now].map((mark) => pages(world, ballots(turns, mark).votes));
     return { shipped, naive };
   });
