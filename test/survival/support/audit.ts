@@ -12,6 +12,10 @@ function reading<T>(database: string, read: (rows: (sql: string) => unknown[][])
 
 export const jobsLeft = (database: string) => reading(database, (rows) => rows('SELECT count(*) FROM jobs')[0]?.[0]);
 
+/** The runs of waiting jobs that were counted as begun, and have not been taken back. */
+export const runsCounted = (database: string) =>
+  reading(database, (rows) => Number(rows('SELECT total(interrupted) FROM jobs')[0]?.[0]));
+
 /**
  * Holds the file against a ledger that was kept outside it, and its totals against its rows, with none of the product's
  * code. Throws unless exactly these ids, made by `record`, each have one right verdict from every grader.
