@@ -24,9 +24,10 @@ it('pages for a correction rate of 0.08 against 0.06, at 1,000 votes a day and a
   expect(days.at(-1)).toBeLessThan(30);
 });
 
-it('mostly misses that move against a baseline of 2,400', () => {
+// So short a baseline mostly misses it. The bound is today's figure, which a better detector may beat.
+it('pages for that move in at least 2 of 20 runs against a baseline of 2,400', () => {
   const days = daysToPage({ runs: 20, after: 0.08, baselineDays: 6 });
-  expect(days.filter(Number.isFinite)).toHaveLength(2);
+  expect(days.filter(Number.isFinite).length).toBeGreaterThanOrEqual(2);
 });
 
 it.each([
