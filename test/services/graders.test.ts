@@ -119,10 +119,14 @@ describe('on 300 airline conversations', () => {
       expect(figures.recall).toBeGreaterThanOrEqual(0.99);
     });
 
-    // The weak model alone invents ids in more turns than this allows.
-    test.fails('MISSED: flags at most 0.5% of turns with an id', () => {
+    // The weak model alone invents ids in more turns than the target allows.
+    test('MISSES its target of flagging at most 0.5% of turns with an id, and is no worse than 6 of 783', () => {
+      const [target, today] = [0.005, 6 / 783];
       const quoting = turns.filter(({ output }) => output.match(IDS));
-      expect(failing(turns, outcome) / quoting.length).toBeLessThanOrEqual(0.005);
+      const rate = failing(turns, outcome) / quoting.length;
+      console.info(`ids: ${(100 * rate).toFixed(2)}% of turns flagged, against a target of ${100 * target}%`);
+      expect(rate, 'worse than the figure in docs/measurements.md').toBeLessThanOrEqual(today);
+      expect(rate, 'the target is now met: assert it here, and update docs/measurements.md').toBeGreaterThan(target);
     });
   });
 
