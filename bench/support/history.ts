@@ -69,7 +69,7 @@ export class History {
   private copyToOtherGraders(): void {
     const db = new Sqlite(this.monitor.store.path);
     const copy = db.prepare(
-      'INSERT INTO buckets SELECT ?, span, minute, cell_id, k, n FROM buckets WHERE measure_id = ?',
+      'INSERT INTO buckets SELECT ?, span, minute, cell_id, k, n, e FROM buckets WHERE measure_id = ?',
     );
     const [source, ...others] = this.measures.map(({ id }) => id);
     for (const id of others) copy.run(id, source);

@@ -8,6 +8,7 @@ import {
   summaryOf,
 } from '../domain/baseline.ts';
 import type { Labels } from '../domain/labels.ts';
+import { sliceName } from '../domain/labels.ts';
 import { MIN_VOTES, type Quantile } from '../domain/series.ts';
 import { isoOfMinute } from '../domain/time.ts';
 import { type PassRate, passRateOf } from '../drift/pass-rate.ts';
@@ -107,6 +108,13 @@ function adviceOn(
   for (const grader of graders.filter((each) => settledBefore(monitor, each) < period.to)) {
     advice.push(`${grader.name} leaves out the newest records, which may still get feedback.`);
   }
+  for (const { grader, quantile, slice, smallest_drop, hours_at_cliff } of series) {
+    if (sliceName(slice) !== 'all' || hours_at_cliff !== null) continue;
+    const sees = smallest_drop === null ? 'no drop at all' : `no drop under ${Math.round(smallest_drop * 100)} points`;
+    advice.unshift(
+      `This baseline can reveal ${sees} in ${[grader, quantile].filter(Boolean).join(' ')}, so the verdict will be cannot_tell and never ok. Approve a longer or a steadier range.`,
+    );
+  }
   const thin = series.filter(({ baseline }) => (baseline?.votes ?? 0) < MIN_VOTES).length;
   if (thin > 0) {
     const remedy =
@@ -150,5 +158,5 @@ export function previewBaseline(monitor: Monitor, proposed: BaselineRange): Rang
       `${unmeasured} records were graded under other settings. Approval first grades them again, which this preview does not.`,
     );
   }
-  return { ...report, ...obstaclesTo(monitor.store, period) };
+  return { ...report, ...obstaclesTo(monitor, period) };
 }

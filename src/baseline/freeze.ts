@@ -9,7 +9,9 @@ import {
 import { positionOf } from '../domain/hash.ts';
 import { isVersionKey } from '../domain/labels.ts';
 import type { Bucket } from '../domain/series.ts';
+import { asErrors, ERRORS_OF_NUMBERS } from '../domain/series.ts';
 import { cutoffsOf } from '../drift/cutoffs.ts';
+import { rhythmOf } from '../drift/freshness.ts';
 import { freezeReference } from '../drift/reference.ts';
 import type { Grader } from '../graders/grader.ts';
 import { settledBefore } from '../monitor/feedback-wait.ts';
@@ -33,7 +35,12 @@ function anchorsAmong(
     .map(({ id, outcome }) => ({ id, failed: outcome === 'fail' }));
 }
 
-function freezeGrader(monitor: Monitor, grader: Grader, proposed: BaselineRange, records: number): FrozenMeasure[] {
+export function freezeGrader(
+  monitor: Monitor,
+  grader: Grader,
+  proposed: BaselineRange,
+  records: number,
+): FrozenMeasure[] {
   const { store, config } = monitor;
   const { settings } = grader;
   // Records that may yet be corrected would make the baseline look better than it was.
@@ -48,8 +55,15 @@ function freezeGrader(monitor: Monitor, grader: Grader, proposed: BaselineRange,
   });
 
   const failures = store.measures.find(store.instruments.find(grader));
-  if (!failures) return [frozen([])];
-  const failing = frozen(ranges.flatMap((range) => store.buckets.between(failures.id, range)));
+  if (!failures)
+    return [{ ...frozen([]), traffic: { ...rhythmOf([], ranges), outcomes: store.coverage.outcomesIn(0, []) } }];
+  const buckets = ranges.flatMap((range) => store.buckets.between(failures.id, range));
+  const failing = frozen(buckets);
+  failing.errors = frozen(buckets.map(asErrors)).reference;
+  failing.traffic = {
+    ...rhythmOf(buckets, ranges),
+    outcomes: store.coverage.outcomesIn(failures.instrumentId, ranges),
+  };
   if (grader.kind === 'judge' && config.judge) {
     failing.anchors = anchorsAmong(
       ranges.flatMap((range) => store.verdicts.keptVotes(failures.instrumentId, range, ownedShare(records))),
@@ -65,10 +79,19 @@ function freezeGrader(monitor: Monitor, grader: Grader, proposed: BaselineRange,
     numbers.map(({ value }) => value),
     settings.worse,
   )) {
-    const buckets = numbers.map(({ minute, cellId, value, weight }) => {
+    const past = numbers.map(({ minute, cellId, value, weight }) => {
       return { minute, labels: store.cells.labels(cellId), k: isPastCutoff(value, cutoff) ? weight : 0, n: weight };
     });
-    measures.push({ ...frozen(buckets), cutoff });
+    const measure: FrozenMeasure = { ...frozen(past), cutoff };
+    measures.push(measure);
+    if (cutoff.quantile !== ERRORS_OF_NUMBERS) continue;
+    // A number is in no bucket of failures, so this measure takes over the grader's errors and its volume.
+    measure.errors = frozen([
+      ...buckets.map(({ e, ...bucket }) => ({ ...bucket, k: e, n: e })),
+      ...past.map((each) => ({ ...each, k: 0 })),
+    ]).reference;
+    failing.errors = undefined;
+    Object.assign(failing.traffic, rhythmOf([...buckets, ...past], ranges));
   }
   return measures;
 }

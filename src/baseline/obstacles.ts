@@ -1,7 +1,10 @@
 import { includedRanges } from '../domain/baseline.ts';
 import { Refusal } from '../domain/errors.ts';
+import { formatTime, percent } from '../domain/format.ts';
+import { asErrors } from '../domain/series.ts';
 import { isoOfMinute } from '../domain/time.ts';
-import type { Store } from '../store/store.ts';
+import { incidentsIn } from '../drift/incidents.ts';
+import type { Monitor } from '../monitor/monitor.ts';
 import type { BaselineRange } from './freeze.ts';
 
 const NAMED = 8;
@@ -19,8 +22,8 @@ export class BaselineRefusal extends Refusal {
   }
 }
 
-/** Why a span should not become the baseline, each with its remedy. A person may overrule these. */
-export function obstaclesTo(store: Store, period: BaselineRange): Objections {
+/** Why a range should not become the baseline, each with its remedy. A person may overrule these. */
+export function obstaclesTo({ store, graders }: Monitor, period: BaselineRange): Objections {
   const ranges = includedRanges(period);
   const obstacles: string[] = [];
 
@@ -45,11 +48,32 @@ export function obstaclesTo(store: Store, period: BaselineRange): Objections {
       .slice(-NAMED)
       .map(({ id }) => id)
       .join(', ')}${overlapping.length > NAMED ? ' and others' : ''}`;
-    const graders = [...new Set(overlapping.map(({ grader }) => grader))].join(', ');
+    const paged = [...new Set(overlapping.map(({ grader }) => grader))].join(', ');
     obstacles.push(
-      `The range overlaps ${names} (${graders}), so a regression would become the standard. Choose another range, or leave that time out.`,
+      `The range overlaps ${names} (${paged}), so a regression would become the standard. Choose another range, or leave that time out.`,
     );
   }
-  const incidents = includedRanges({ ...period, excluded: includedRanges({ ...period, excluded: overlapping }) });
+  const unpaged = graders.flatMap((grader) => {
+    const measure = store.measures.find(store.instruments.find(grader));
+    const buckets = measure ? ranges.flatMap((range) => store.buckets.between(measure.id, range)) : [];
+    const kinds = {
+      failed: buckets,
+      'could not grade': store.instruments.health(grader).numeric ? [] : buckets.map(asErrors),
+    };
+    return Object.entries(kinds).flatMap(([verb, votes]) => {
+      const found = incidentsIn(votes);
+      const [worst] = found.toSorted((a, b) => b.live.k - a.live.k);
+      if (!worst) return [];
+      const [rate, usual] = [worst.live, worst.others].map(({ k, n }) => percent(k / n));
+      obstacles.push(
+        `The range holds an incident: in the three hours from ${formatTime(isoOfMinute(worst.from))} UTC, ${grader.name} ${verb} ${rate} of its votes, against ${usual} usually. Left in, it would hide later drops. Choose another range, or leave that time out.`,
+      );
+      return found;
+    });
+  });
+  const incidents = includedRanges({
+    ...period,
+    excluded: includedRanges({ ...period, excluded: [...overlapping, ...unpaged] }),
+  });
   return { obstacles, exclude: incidents.map(({ from, to }) => `${isoOfMinute(from)}..${isoOfMinute(to)}`) };
 }

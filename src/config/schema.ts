@@ -66,7 +66,7 @@ const sections = z.strictObject({
   limits: z
     .strictObject({
       record: size.prefault('1MB'),
-      body: size.prefault('32MB'),
+      body: size.prefault('64MB'),
       queue: z.int().positive().default(1_000_000),
       slice_values: z.int().positive().default(100),
       version_values: z.int().positive().default(10),
@@ -121,7 +121,10 @@ export function gradedMetrics(config: Config): string[] {
   return Object.values(config.graders).flatMap((settings) => (settings.type === 'metric' ? [settings.metric] : []));
 }
 
-export function watchedLabels({ slices, versions, turn }: Interaction, config: Config): Labels {
+export function watchedLabels(
+  { slices, versions, turn }: Pick<Interaction, 'slices' | 'versions' | 'turn'>,
+  config: Config,
+): Labels {
   const labels: Record<string, string> = {};
   for (const key of config.slices) if (Object.hasOwn(slices, key)) labels[key] = String(slices[key]);
   if (turn !== undefined && config.unit === 'turn') labels[TURN_BAND] = turnBand(turn);

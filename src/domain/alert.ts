@@ -1,7 +1,8 @@
 import type { Labels } from './labels.ts';
 import type { Quantile, Tally } from './series.ts';
 
-export type Test = 'drift' | 'floor';
+/** `errors` is the drift test on the share of records that a grader could not grade. */
+export type Test = 'drift' | 'floor' | 'errors';
 /** A page wakes someone; a warning opens a ticket. */
 export type Level = 'page' | 'warning';
 /** Only `recovered` says that quality came back. A warning is `escalated` when its series pages. */
@@ -20,7 +21,7 @@ export const CAUSES: Record<Cause, string> = {
 /** The window that passed its threshold by the most. */
 export interface Evidence {
   from: number;
-  /** Raw counts, in the cells that the baseline has. */
+  /** Raw counts, in the cells that were compared. */
   live: Tally;
   baseline?: Tally;
   /** Loss rates at one mix of cells. For a floor, `baselineRate` is the highest allowed. */
@@ -28,6 +29,10 @@ export interface Evidence {
   baselineRate: number;
   g: number;
   threshold: number;
+  /** Of the losses, those in cells that the baseline lacks. */
+  newTrafficLosses?: number;
+  /** When it was found, if that was only after records came late for minutes already tested. */
+  foundLateAt?: number;
 }
 
 /** Its minutes are event time. */

@@ -25,6 +25,23 @@ export interface Cutoff {
   worse: 'higher' | 'lower';
 }
 
+/** What one measure keeps of an approved baseline. `days`, `tau` and `h2` say how much a healthy rate wanders. */
+interface FrozenReference {
+  cells: CellTally[];
+  days: number;
+  tau: number;
+  h2: number;
+}
+
+/** When a grader's votes came in the baseline, and what else became of its records. */
+export interface UsualTraffic {
+  /** Votes in each hour of a cycle that starts at the epoch: a week, or a day if the baseline has no whole week. */
+  hourly: number[];
+  longestGapHours: number;
+  /** Records by outcome. Skips that the grader's `when` asked for are `outOfScope`. */
+  outcomes: Record<'voted' | 'skipped' | 'outOfScope' | 'errored', number>;
+}
+
 /** One grader, or one quantile of a numeric grader, as the baseline found it. */
 export interface FrozenMeasure {
   grader: string;
@@ -34,7 +51,10 @@ export interface FrozenMeasure {
   /** For a judge: random records with their verdicts, and what its server called the model. */
   anchors?: { id: number; failed: boolean }[];
   models?: string[];
-  reference: { cells: CellTally[]; days: number; tau: number; h2: number };
+  reference: FrozenReference;
+  /** Each is in one of a grader's measures. A baseline of format 7 gets them from the first `serve` or `replay`. */
+  errors?: FrozenReference;
+  traffic?: UsualTraffic;
 }
 
 export interface Measurement {

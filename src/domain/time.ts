@@ -19,3 +19,6 @@ export function isoOf(time: number): string {
 export function isoOfMinute(minute: number): string {
   return isoOf(minute * MINUTE);
 }
+
+/** A record may be this far ahead of our clock before its own is taken to be wrong. */
+export const CLOCK_SKEW = 2 * MINUTE;

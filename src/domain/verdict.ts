@@ -35,3 +35,6 @@ export const errored = (reason: string): Finding => ({ outcome: 'error', reason 
 export function fail(reason: string, evidence: Pick<Finding, 'quote' | 'fault'> = {}): Finding {
   return { outcome: 'fail', reason, ...evidence };
 }
+
+/** The reason of a skip that the judge's budget drew at random. It says nothing of the record. */
+export const OVER_BUDGET = 'left out to keep within judge.daily_budget';

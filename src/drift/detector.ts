@@ -1,10 +1,11 @@
-import { type Labels, sliceName } from '../domain/labels.ts';
+import { isVersionKey, type Labels, sliceName } from '../domain/labels.ts';
 import type { Bucket, CellTally } from '../domain/series.ts';
 import type { DriftEvent, OpenAlert, SeriesMinute } from './events.ts';
 import type { MeasurePlan } from './plan.ts';
 import { SeriesReader, type SeriesReading } from './reading.ts';
 import type { Series } from './series.ts';
 import { SeriesSet, type VoteRoute } from './series-set.ts';
+import { unableSeries } from './smallest-drop.ts';
 import { longestWindowAt, marksBetween, SLOTS, windowsAt } from './windows.ts';
 
 export type { DriftEvent, OpenAlert, SeriesReading };
@@ -33,6 +34,9 @@ const SWEEP_MINUTES = 256;
 /** Watches one measure: votes go in, and alerts fire and clear. */
 export class DriftDetector {
   private readonly seriesSet: SeriesSet;
+  private readonly options: DetectorOptions;
+  /** The names of the series that could not reveal a cliff. */
+  private unable?: Set<string>;
   private readonly hasReference: boolean;
   private readonly start: number;
   private cursor: number;
@@ -43,6 +47,7 @@ export class DriftDetector {
 
   constructor(options: DetectorOptions) {
     this.seriesSet = new SeriesSet(options.plan, options.rateOf, options.start);
+    this.options = options;
     this.hasReference = options.plan.reference !== undefined;
     this.start = options.start;
     this.cursor = this.now = options.cursor;
@@ -90,10 +95,16 @@ export class DriftDetector {
     const now = Math.max(minute, this.now);
     const reader = new SeriesReader(now, this.start);
     const { from } = longestWindowAt(now);
+    this.unable ??= unableSeries(this.options.plan, this.options.rateOf);
+    const { unable } = this;
     return this.seriesSet
       .drift()
       .filter((series) => !this.seriesSet.isRetired(series, from))
-      .map((series) => reader.read(series, this.hasReference));
+      .map((series) => {
+        const reading = reader.read(series, this.hasReference);
+        const name = sliceName(series.slice);
+        return unable.has(isVersionKey(name) ? 'all' : name) ? { ...reading, unable: true } : reading;
+      });
   }
 
   /** The share of recent votes in cells that the baseline lacks. Unknown without a baseline or without votes. */

@@ -23,6 +23,8 @@ export interface MeasurePlan {
   shares: { overall: number; slice: number; version: number; floor: number };
   /** A warning is the same test with each share multiplied by this. */
   warningFactor: number;
+  /** Its losses are errors, and it has one series. */
+  ofErrors?: boolean;
 }
 
 const WARNING_BUDGET = 0.05;
@@ -51,10 +53,9 @@ export function planSeries(
   const version = split(1 / 4, references.length * versionCap);
 
   return projected.map(({ minEffect, ...measure }) => {
-    const { k, n } = sum(measure.reference?.cells ?? []);
     return {
       ...measure,
-      delta: minEffect ?? Math.max(0.0025, n > 0 ? k / n / 4 : 0),
+      delta: minEffect ?? leastEffect(measure.reference),
       shares: {
         ...(measure.reference ? { overall, slice, version } : { overall: 0, slice: 0, version: 0 }),
         floor: measure.floor === undefined ? 0 : overall,
@@ -62,6 +63,22 @@ export function planSeries(
       warningFactor: Math.max(1, WARNING_BUDGET / budget),
     };
   });
+}
+
+function leastEffect(reference: Reference | undefined): number {
+  const { k, n } = sum(reference?.cells ?? []);
+  return Math.max(0.0025, n > 0 ? k / n / 4 : 0);
+}
+
+/**
+ * The series of a measure's errors, which is tested as strictly as its overall series. With no baseline it is held to
+ * the floor, since a record that could not be graded did not pass. Undefined if there is neither.
+ */
+export function planErrors(plan: MeasurePlan, errors: Reference | undefined): MeasurePlan | undefined {
+  if (!errors || errors.cells.length === 0 || plan.shares.overall === 0)
+    return plan.floor === undefined ? undefined : { ...plan, reference: undefined, ofErrors: true };
+  const reference = { ...errors, cells: project(errors.cells, plan.sliceKeys) };
+  return { ...plan, reference, floor: undefined, delta: leastEffect(reference), ofErrors: true };
 }
 
 /** The overall series, then one for each slice value, with their cells. */

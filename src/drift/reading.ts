@@ -7,7 +7,7 @@ import { longestWindowAt, type Window, windowsAt } from './windows.ts';
 
 export interface SeriesReading {
   slice: Labels;
-  /** In the longest window. With a baseline, only those in its cells: the others are compared with nothing. */
+  /** In the longest window. With a baseline, only those that are compared with it. */
   votes: number;
   /** Every vote in the shortest window of at least a day that has enough, or else in the longest. */
   recent: Tally & { from: number };
@@ -15,6 +15,8 @@ export interface SeriesReading {
   baseline?: Tally;
   /** The baseline's loss rate at the recent window's mix of cells. */
   expectedRate?: number;
+  /** Set if its baseline is too small or too noisy to reveal a cliff. */
+  unable?: true;
 }
 
 /** Looks at series as of one minute, and changes nothing. */
@@ -48,7 +50,8 @@ export class SeriesReader {
   uncoveredShare(series: Series): number | undefined {
     const window = this.recentWindow(series);
     const { n } = everyVote(series, window);
-    return n > 0 ? (series.uncovered?.tally(window).n ?? 0) / n : undefined;
+    const inNewCells = sum(series.cells.flatMap(({ counter, isNew }) => (isNew ? counter.tally(window) : [])));
+    return n > 0 ? inNewCells.n / n : undefined;
   }
 
   private recentWindow(series: Series): Window {

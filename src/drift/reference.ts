@@ -53,8 +53,8 @@ export function freezeReference(
   return {
     cells,
     days,
-    tau: dayNoise(days, excessVariance(withVotes(byDay), k / n)),
-    h2: blocks.length === BLOCKS_PER_DAY ? excessVariance(blocks, k / n) : 0,
+    tau: dayNoise(days, excessVariance(withoutThin(withVotes(byDay)), k / n)),
+    h2: blocks.length === BLOCKS_PER_DAY ? excessVariance(withoutThin(blocks), k / n) : 0,
   };
 }
 
@@ -74,4 +74,10 @@ export function sharedDayNoise(measures: readonly Noise[]): number {
 
 function withVotes(groups: Map<number, Tally>): Tally[] {
   return [...groups.values()].filter(({ n }) => n >= RESIDUE);
+}
+
+/** One failure among a day's two votes would pass for wild noise, and blind the test. Such votes still count in the rate. */
+function withoutThin(groups: Tally[]): Tally[] {
+  const usual = groups.reduce((total, { n }) => total + n * n, 0) / sum(groups).n;
+  return groups.filter(({ n }) => n >= Math.min(usual / 5, 200));
 }

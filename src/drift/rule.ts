@@ -22,8 +22,8 @@ export interface DriftRule {
 export function ruleOf(plan: MeasurePlan, kind: keyof MeasurePlan['shares']): DriftRule {
   const share = plan.shares[kind];
   const bar = { page: -Math.log(share), warning: -Math.log(share * plan.warningFactor) };
-  if (kind === 'floor') return { test: 'floor', bar, delta: 0, noise: undefined };
-  return { test: 'drift', bar, delta: plan.delta, noise: plan.reference };
+  if (kind === 'floor') return { test: plan.ofErrors ? 'errors' : 'floor', bar, delta: 0, noise: undefined };
+  return { test: plan.ofErrors ? 'errors' : 'drift', bar, delta: plan.delta, noise: plan.reference };
 }
 
 /** What the live votes of `length` minutes and the baseline's are worth, once days and hours may differ. */

@@ -1,5 +1,6 @@
-import { isVersionKey, type Labels } from '../domain/labels.ts';
+import { isVersionKey, type Labels, sliceName } from '../domain/labels.ts';
 import type { Tally } from '../domain/series.ts';
+import { MIN_VOTES } from '../domain/series.ts';
 import { type ExpectedRate, expectedRateOf, weightOf } from './comparison.ts';
 import type { SeriesMinute } from './events.ts';
 import { baselineSeries, type MeasurePlan } from './plan.ts';
@@ -14,7 +15,13 @@ export interface VoteRoute {
   tested: { series: Series; cell: Cell }[];
 }
 
-/** Every series of one measure. Cells that the baseline lacks share one counter a series, so they take no memory. */
+/**
+ * A cell weighs no more in a comparison than its votes in the baseline do. With fewer than this it could hold any
+ * number of failures unseen, so the overall series treats it as new.
+ */
+const FEWEST_CELL_VOTES = 5;
+
+/** Every series of one measure. Cells that the baseline lacks share counters, so they take no memory. */
 export class SeriesSet {
   readonly overall: Series;
   private readonly floor: Series | undefined;
@@ -23,8 +30,8 @@ export class SeriesSet {
   private readonly start: number;
   private readonly baselineCells = new Map<string, Cell>();
   private readonly labelled = new Map<string, Map<string, Series>>();
-  /** The cells that a version or the floor keeps apart from the baseline's. */
-  private readonly ownCells = new WeakMap<Series, Map<Cell | number, Cell>>();
+  /** The cells that a series keeps apart from the baseline's. */
+  private readonly ownCells = new WeakMap<Series, Map<Cell | number | string, Cell>>();
 
   constructor(plan: MeasurePlan, rateOf: (labels: Labels) => number, start: number) {
     this.plan = plan;
@@ -40,7 +47,7 @@ export class SeriesSet {
     for (const { slice, cells } of baselineSeries(frozen)) {
       const [label] = Object.entries(slice);
       const series = label ? this.seriesFor(...label, sum(cells)) : this.overall;
-      for (const { cell } of cells) series?.cells.push(cell);
+      for (const { cell } of cells) if (label || isKnown(cell)) series?.cells.push(cell);
     }
   }
 
@@ -57,6 +64,7 @@ export class SeriesSet {
 
   find({ slice, test }: SeriesMinute): Series | undefined {
     if (test === 'floor') return this.floor;
+    if (test === 'errors') return this.floor ?? this.overall;
     const [label] = Object.entries(slice);
     return label ? this.seriesFor(...label) : this.overall;
   }
@@ -70,12 +78,15 @@ export class SeriesSet {
       const counter = cell?.counter ?? series.uncovered;
       if (counter && counter !== shared?.counter) route.counters.push(counter);
     };
+    const compared = (series: Series): Cell | undefined => {
+      if (!isKnown(shared)) return this.newCell(series, labels);
+      return series === this.overall ? shared : this.ownCell(series, shared, shared.expectedRate);
+    };
 
-    join(this.overall, shared);
+    join(this.overall, compared(this.overall));
     for (const [key, value] of Object.entries(labels)) {
       const series = this.seriesFor(key, value);
-      if (series)
-        join(series, shared && isVersionKey(key) ? this.ownCell(series, shared, shared.expectedRate) : shared);
+      if (series) join(series, isVersionKey(key) ? compared(series) : shared);
     }
     if (this.floor && this.plan.floor !== undefined) {
       // One cell for each sampling rate, so that an oversampled slice counts only for its share of the traffic.
@@ -103,9 +114,21 @@ export class SeriesSet {
     return dropped;
   }
 
+  /** Votes that the baseline has no cell for are compared with a slice that they are in, or else with all of it. */
+  private newCell(series: Series, labels: Labels): Cell | undefined {
+    const slices = this.plan.sliceKeys.map((key) => this.labelled.get(key)?.get(labels[key] ?? ''));
+    const { slice, baseline } = slices.find((each) => (each?.baseline?.n ?? 0) >= MIN_VOTES) ?? this.overall;
+    if (!baseline) return undefined;
+    const rate = this.rateOf(labels);
+    const cell = this.ownCell(series, `${rate} ${sliceName(slice)}`, expectedRateOf(baseline, rate));
+    cell.isNew = true;
+    return cell;
+  }
+
   private seriesFor(key: string, value: string, baseline?: Tally): Series | undefined {
     const known = this.labelled.get(key)?.get(value);
     if (known) return known;
+    if (this.plan.ofErrors) return undefined;
     const version = isVersionKey(key);
     if (!version && !this.plan.sliceKeys.includes(key)) return undefined;
     const rule = ruleOf(this.plan, version ? 'version' : 'slice');
@@ -114,8 +137,8 @@ export class SeriesSet {
     return series;
   }
 
-  private ownCell(series: Series, key: Cell | number, expectedRate: ExpectedRate): Cell {
-    const cells = this.ownCells.get(series) ?? new Map<Cell | number, Cell>();
+  private ownCell(series: Series, key: Cell | number | string, expectedRate: ExpectedRate): Cell {
+    const cells = this.ownCells.get(series) ?? new Map<Cell | number | string, Cell>();
     const known = cells.get(key);
     if (known) return known;
     const cell = { counter: new WindowCounter(), expectedRate };
@@ -123,4 +146,8 @@ export class SeriesSet {
     this.ownCells.set(series, cells.set(key, cell));
     return cell;
   }
+}
+
+function isKnown(cell: Cell | undefined): cell is Cell {
+  return cell !== undefined && cell.expectedRate.votes >= FEWEST_CELL_VOTES;
 }

@@ -13,6 +13,8 @@ import type { Window } from './windows.ts';
 export interface Cell {
   counter: WindowCounter;
   expectedRate: ExpectedRate;
+  /** The baseline lacks these votes' cells, so the rate is that of the closest traffic that it has. */
+  isNew?: boolean;
 }
 
 /** The votes since a minute that is no mark: an onset, or a clear. */
@@ -30,7 +32,7 @@ export class Series {
   readonly rule: DriftRule;
   readonly baseline: Tally | undefined;
   readonly cells: Cell[] = [];
-  /** The votes in cells that the baseline lacks. */
+  /** The votes that are compared with nothing: a slice's in cells that the baseline lacks, or all without a baseline. */
   uncovered: WindowCounter | undefined;
   private readonly start: number;
   private open: { level: Level; minute: number; sinceOnset: VotesSince } | undefined;
@@ -100,6 +102,7 @@ export class Series {
           baselineRate: votes.baselineRate,
           g: statistic(rule, votes, length),
           threshold: threshold(rule, level, length),
+          ...this.newTrafficIn(window),
         };
         const wins = best?.level === level ? margin(evidence) > margin(best.evidence) : !best || level === 'page';
         if (wins) best = { level, evidence };
@@ -110,6 +113,13 @@ export class Series {
     const sinceOnset = this.findOnset(windows, earliest);
     this.open = { level: best.level, minute, sinceOnset };
     return { kind: 'fired', test: rule.test, slice, minute, onset: sinceOnset.from, ...best };
+  }
+
+  private newTrafficIn(window: Window): Pick<Evidence, 'newTrafficLosses'> {
+    const span = this.clip(window);
+    const lossesOf = (cell: Cell): number => (span ? (span.cells.get(cell)?.k ?? 0) : cell.counter.tally(window).k);
+    const losses = this.cells.reduce((total, cell) => total + (cell.isNew ? lossesOf(cell) : 0), 0);
+    return losses > 0 ? { newTrafficLosses: losses } : {};
   }
 
   /** Leaves the window's votes in `votes` whenever it returns a level. */

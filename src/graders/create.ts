@@ -1,4 +1,5 @@
 import { createHash } from 'node:crypto';
+import type { JsonObject } from '../domain/json.ts';
 import { canonical, type Json } from '../domain/json.ts';
 import { handlingSettings } from './common-settings.ts';
 import { policyReferences, policyValue } from './expectation.ts';
@@ -18,9 +19,15 @@ import { regexCheck } from './types/regex.ts';
 import { schemaCheck } from './types/schema.ts';
 import { toolCheck } from './types/tool.ts';
 
+/**
+ * Raise it with any change to what the built-in rules mask or how a built-in grader decides. Code graders then measure
+ * the baseline again by themselves. Nothing else of a fingerprint may change with a release.
+ */
+const RULES_VERSION = 1;
+
 /** What shapes a verdict, or the vote that it casts, from outside the grader's own settings. */
 export interface FingerprintInputs {
-  mask: Json;
+  mask: JsonObject;
   sampling: Json;
   judge?: Json;
 }
@@ -56,23 +63,25 @@ function checkFor(settings: Exclude<GraderSettings, { type: 'judge' }>, graderCo
   }
 }
 
-function fingerprintOf(
+function fingerprintsOf(
   settings: GraderSettings,
   graderContext: GraderContext,
-  fingerprintInputs: FingerprintInputs,
+  inputs: FingerprintInputs,
   check?: Check,
-): string {
+): Pick<Grader, 'fingerprint' | 'formerFingerprints'> {
   const meaning = Object.fromEntries(Object.entries(settings).filter(([key]) => !(key in handlingSettings)));
   const policy = policyReferences(meaning).map(({ key }) => [key, policyValue(graderContext.policy, key)]);
-  const judge = settings.type === 'judge' ? fingerprintInputs.judge : undefined;
-  const covered = {
-    meaning: { ...meaning, ...check?.meaning },
-    policy,
-    unit: graderContext.unit,
-    ...fingerprintInputs,
-    judge,
+  const judge = settings.type === 'judge' ? inputs.judge : undefined;
+  const covered = { meaning: { ...meaning, ...check?.meaning }, policy, unit: graderContext.unit, ...inputs, judge };
+  const under = (version: number): string =>
+    createHash('sha256')
+      .update(canonical({ ...covered, mask: { version, ...inputs.mask } }))
+      .digest('hex')
+      .slice(0, 12);
+  return {
+    fingerprint: under(RULES_VERSION),
+    formerFingerprints: Array.from({ length: RULES_VERSION - 1 }, (_none, at) => under(at + 1)),
   };
-  return createHash('sha256').update(canonical(covered)).digest('hex').slice(0, 12);
 }
 
 export function createGrader(
@@ -88,7 +97,7 @@ export function createGrader(
       settings,
       kind: 'judge',
       question,
-      fingerprint: fingerprintOf(settings, graderContext, fingerprintInputs),
+      ...fingerprintsOf(settings, graderContext, fingerprintInputs),
     };
   }
   const check = checkFor(settings, graderContext);
@@ -97,6 +106,6 @@ export function createGrader(
     settings,
     kind: 'code',
     check,
-    fingerprint: fingerprintOf(settings, graderContext, fingerprintInputs, check),
+    ...fingerprintsOf(settings, graderContext, fingerprintInputs, check),
   };
 }

@@ -28,5 +28,7 @@ export type Grader = {
   name: string;
   /** Changes whenever the meaning of a verdict does. A baseline is compared only under its own fingerprint. */
   fingerprint: string;
+  /** What it was under the built-in rules of earlier releases, with these same settings. */
+  formerFingerprints: string[];
   settings: GraderSettings;
 } & ({ kind: 'code'; check: Check } | { kind: 'judge'; question: Question });

@@ -1,5 +1,5 @@
 import type { ContextItem, Interaction, ToolCall, Turn } from '../domain/interaction.ts';
-import type { Json } from '../domain/json.ts';
+import type { JsonObject } from '../domain/json.ts';
 import type { Masked } from '../domain/masked.ts';
 import { Finder } from './finder.ts';
 import { NO_FIELD } from './keys.ts';
@@ -9,9 +9,6 @@ import type { MaskedRange } from './ranges.ts';
 import type { MaskSettings } from './settings.ts';
 
 export { placeholdersIn } from './placeholders.ts';
-
-/** Raise it with any change to what the built-in rules mask: graders then see other text, and baselines go stale. */
-const RULES_VERSION = 1;
 
 export interface MaskResult {
   masked: Masked<Interaction>;
@@ -33,7 +30,7 @@ export interface Masker {
   /** The personal values in a plain text, in order. */
   find(text: string): Omit<MaskedRange, 'spelling'>[];
   /** What a fingerprint must cover. */
-  rules: Json;
+  rules: JsonObject;
 }
 
 export function createMasker(settings: MaskSettings): Masker {
@@ -54,7 +51,7 @@ export function createMasker(settings: MaskSettings): Masker {
       finder.learn(text, NO_FIELD, false, known);
       return finder.find(text, { field: NO_FIELD }, known).map(({ kind, start, end }) => ({ kind, start, end }));
     },
-    rules: { version: RULES_VERSION, ...settings },
+    rules: settings,
   };
 }
 

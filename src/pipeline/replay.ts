@@ -15,8 +15,10 @@ export interface Replayed {
   sampled_out: number;
   duplicate: number;
   stored: number;
-  /** Stored in minutes that the watch had already left behind. They count in later windows only. */
+  /** Stored in minutes that the watch had already passed, and that it has now tested again. */
   behind_cursor: number;
+  /** Stored, and dated before the baseline's end or far from all other traffic, so that nothing tests them. */
+  unwatched: number;
 }
 
 const LOCK_WAIT_MS = 5000;
@@ -38,9 +40,19 @@ export async function replay(
   onRejection: (rejection: Rejection) => void = () => {},
 ): Promise<Replayed> {
   const { store } = monitor;
-  const totals: Replayed = { received: 0, invalid: 0, sampled_out: 0, duplicate: 0, stored: 0, behind_cursor: 0 };
+  const totals: Replayed = {
+    received: 0,
+    invalid: 0,
+    sampled_out: 0,
+    duplicate: 0,
+    stored: 0,
+    behind_cursor: 0,
+    unwatched: 0,
+  };
   const { from, cursor } = testedRange(monitor);
+  const byMinute = new Map<number, number>();
   const onStored = (minutes: number[]): void => {
+    for (const minute of minutes) byMinute.set(minute, (byMinute.get(minute) ?? 0) + 1);
     totals.behind_cursor += minutes.filter((minute) => minute >= from && minute < cursor).length;
   };
   const reader = randomUUID();
@@ -87,5 +99,7 @@ export async function replay(
     await retention.pass();
     store.file.sync();
   }
+  const end = store.interactions.extent(monitor.clock())?.to ?? 0;
+  for (const [minute, records] of byMinute) if (minute < from || minute >= end) totals.unwatched += records;
   return totals;
 }

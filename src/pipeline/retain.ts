@@ -21,6 +21,8 @@ const BATCH = 200;
 export class Retention {
   /** The ids up to which all that may go has gone, for one set of owning baselines. */
   private cursors = { owners: '', text: 0, key: 0 };
+  /** The first record whose text this pass had to leave, and where the next one begins. */
+  private firstUnfinished?: number;
   private owners: Baseline[] = [];
 
   constructor(private readonly monitor: Monitor) {}
@@ -30,6 +32,8 @@ export class Retention {
     const { store, config, clock } = this.monitor;
     const { text, max_size } = config.retention;
     const isLarge = (): boolean => store.file.used() > TRIM_AT * max_size;
+    this.cursors.text = Math.min(this.cursors.text, (this.firstUnfinished ?? Infinity) - 1);
+    this.firstUnfinished = undefined;
     const steps = [
       () => this.expireText(clock() - text),
       () => this.expireKeys(clock() - Math.max(KEY_TIME, text)),
@@ -75,10 +79,15 @@ export class Retention {
 
   private expireText(before: number): boolean {
     const { expiry } = this.monitor.store;
-    const due = this.due(expiry.withText(this.cursors.text, BATCH), before);
-    if (due.length > 0) expiry.dropTexts(due.filter((record) => this.isFree(record)).map(({ id }) => id));
+    const next = expiry.withText(this.cursors.text, BATCH);
+    const end = next.findIndex(({ arrivedAt }) => arrivedAt >= before);
+    const due = end < 0 ? next : next.slice(0, end);
+    // A call that hangs keeps its one record, and must not keep all that came after it.
+    const done = due.filter(({ unfinished }) => unfinished === 0);
+    this.firstUnfinished ??= due.find(({ unfinished }) => unfinished > 0)?.id;
+    if (done.length > 0) expiry.dropTexts(done.filter((record) => this.isFree(record)).map(({ id }) => id));
     this.cursors.text = due.at(-1)?.id ?? this.cursors.text;
-    return due.length > 0;
+    return done.length > 0;
   }
 
   private expireKeys(before: number): boolean {
@@ -100,7 +109,7 @@ export class Retention {
   private expireCounts(): boolean {
     const { store, clock } = this.monitor;
     const forgotten = store.ledger.fact('forgotten_minute') ?? 0;
-    const newest = Math.min(store.interactions.extent()?.to ?? 0, minuteOf(clock()));
+    const newest = Math.min(store.interactions.extent(clock())?.to ?? 0, minuteOf(clock()));
     const onsets = store.alerts.open().map(({ onset }) => onset);
     const minutesBefore = Math.min(forgotten, newest - 2 * MINUTES_PER_DAY);
     const allBefore = Math.min(forgotten, newest - minuteOf(KEY_TIME), ...onsets);

@@ -1,12 +1,11 @@
 import { setTimeout } from 'node:timers/promises';
 import { pause } from '../domain/async.ts';
 import { messageOf } from '../domain/errors.ts';
-import { minuteOf, SECOND } from '../domain/time.ts';
+import { CLOCK_SKEW, minuteOf, SECOND } from '../domain/time.ts';
 import type { Monitor } from '../monitor/monitor.ts';
 import { ProcessLock } from '../store/lock.ts';
 import { LIVE } from '../store/spans.ts';
 import type { Store } from '../store/store.ts';
-import { CLOCK_SKEW } from './admit/commit.ts';
 import type { Assembly } from './admit/traces.ts';
 import { Grading } from './grade/grade.ts';
 import { Retention } from './retain.ts';
@@ -69,8 +68,8 @@ export const STAGES = {
       const { monitor, grading, readUpTo, replaying, stop } = live;
       const { store, clock } = monitor;
       const [watch, watermark] = [new WatchLoop(monitor), liveWatermark(monitor, readUpTo)];
-      // One replayed record dated years ahead must not leave live traffic behind the cursor for years.
-      const now = minuteOf(clock() + CLOCK_SKEW);
+      // A replayed file that is dated ahead must not leave live traffic behind the cursor.
+      const now = minuteOf(clock() + CLOCK_SKEW) + 1;
       return repeat(live, 'watching', SECOND, async () => {
         if (!watch.started) store.write(() => store.measures.rewind(now));
         grading.closeOrphans();
@@ -101,7 +100,10 @@ export const STAGES = {
     serve(live) {
       const retention = new Retention(live.monitor);
       // Often, since at full speed a tenth of a small `max_size` fills in seconds.
-      return repeat(live, 'deleting what has expired', 2 * SECOND, () => retention.pass(live.stop));
+      return repeat(live, 'deleting what has expired', 2 * SECOND, async () => {
+        await retention.pass(live.stop);
+        if (await live.grading.shedJudgeBacklog(live.stop)) await retention.pass(live.stop);
+      });
     },
   },
 } satisfies Record<string, PipelineStage>;

@@ -38,6 +38,8 @@ export interface DecodedHead {
 export type Decoder = (delivery: Delivery, arrivedAt: number) => DecodedHead | Invalid;
 export type DecoderSettings = RecordSettings & { gradedMetrics?: readonly string[]; maxBytes: number; unit?: Unit };
 
+/** What a language prints for a missing value. */
+const NO_ID = /^(undefined|null|None|nil|<nil>|NaN|nan|\[object Object\])$/;
 const FAILED_CALL = "the record holds the model provider's error in place of a reply, so there is nothing to grade";
 
 export function createDecoder(settings: DecoderSettings): Decoder {
@@ -90,6 +92,11 @@ export function createDecoder(settings: DecoderSettings): Decoder {
     const requestId =
       readId(delivery.requestId ?? fields.request_id, 'request_id') ??
       refuse('bad_id', `the record has no id: ${where('request_id')}`);
+    if (NO_ID.test(requestId))
+      refuse(
+        'bad_id',
+        'request_id is the word for a missing value, which all such records would share; send the real id',
+      );
     if (!hasReply(fields)) {
       refuse(
         'nothing_to_grade',

@@ -2,7 +2,7 @@ import { type JudgeStanding, judgeStanding } from '../calibration/standing.ts';
 import type { Alert, Cause, Closure, Level, Test } from '../domain/alert.ts';
 import type { Labels } from '../domain/labels.ts';
 import type { Quantile } from '../domain/series.ts';
-import { isoOfMinute } from '../domain/time.ts';
+import { isoOf, isoOfMinute } from '../domain/time.ts';
 import { type PassRate, passRateOf } from '../drift/pass-rate.ts';
 import type { Monitor } from '../monitor/monitor.ts';
 
@@ -26,6 +26,10 @@ export interface AlertSummary {
   baseline: PassRate | null;
   /** The lowest allowed pass rate, for a floor. */
   floor?: number;
+  /** Most of the extra failures are in cells that the baseline lacks, and were compared with the closest traffic that it has. */
+  new_traffic?: true;
+  /** When it was found, if that was only after records came late. */
+  found_late_at?: string;
 }
 
 export function summarizeAlert(monitor: Monitor, alert: Alert): AlertSummary {
@@ -47,6 +51,10 @@ export function summarizeAlert(monitor: Monitor, alert: Alert): AlertSummary {
     cleared_at: closed ? isoOfMinute(closed.minute) : null,
     live: live && { ...live, since: isoOfMinute(evidence.from) },
     baseline: passRateOf(evidence.baseline),
-    floor: test === 'floor' ? 1 - evidence.baselineRate : undefined,
+    floor: evidence.baseline ? undefined : 1 - evidence.baselineRate,
+    new_traffic:
+      (evidence.newTrafficLosses ?? -Infinity) > (evidence.live.k - evidence.baselineRate * evidence.live.n) / 2 ||
+      undefined,
+    found_late_at: evidence.foundLateAt === undefined ? undefined : isoOf(evidence.foundLateAt),
   };
 }

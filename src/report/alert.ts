@@ -39,12 +39,13 @@ export function alertNamed(store: Store, id: string): Alert {
 
 function liveCells(
   store: Store,
-  { instrumentId, quantile }: Alert,
+  { instrumentId, quantile, test }: Alert,
   cutoff: Cutoff | undefined,
   range: Range,
 ): CellTally[] {
   const measure = store.measures.find(instrumentId, quantile);
-  if (measure && measure.cutoff?.threshold === cutoff?.threshold) return store.buckets.sum(measure.id, range);
+  if (measure && measure.cutoff?.threshold === cutoff?.threshold)
+    return store.buckets.sum(measure.id, range, test === 'errors');
   // Buckets of numbers are kept only under the active baseline's cutoffs.
   return store.verdicts.numbers(instrumentId, range).map(({ cellId, value, weight }) => ({
     labels: store.cells.labels(cellId),
@@ -62,6 +63,7 @@ export function alertReport(monitor: Monitor, id: string): AlertReport {
     const baseline = alert.baselineId === undefined ? undefined : store.baselines.byId(alert.baselineId);
     const frozen = baseline?.measures.find((each) => each.grader === grader && each.cutoff?.quantile === quantile);
     const cutoff = frozen?.cutoff;
+    const ofErrors = alert.test === 'errors';
     const watchedTo = store.measures.find(alert.instrumentId, quantile)?.cursor ?? minute;
     const range = { from: onset, to: (alert.closed?.minute ?? Math.max(minute, watchedTo)) + 1 };
 
@@ -70,7 +72,9 @@ export function alertReport(monitor: Monitor, id: string): AlertReport {
     const sides: Sides = frozen
       ? {
           live,
-          baseline: frozen.reference.cells.filter(({ labels }) => isVersion || inSlice(labels, slice)),
+          baseline: ((ofErrors && frozen.errors) || frozen.reference).cells.filter(
+            ({ labels }) => isVersion || inSlice(labels, slice),
+          ),
           sliceKeys: baseline?.sliceKeys ?? [],
         }
       : { live, baseline: [], sliceKeys: [] };
@@ -84,13 +88,13 @@ export function alertReport(monitor: Monitor, id: string): AlertReport {
       ...range,
       grader,
       labels: { ...focus, ...slice },
-      ...(cutoff ? { past: cutoff } : { outcome: 'fail' as const }),
+      ...(cutoff && !ofErrors ? { past: cutoff } : { outcome: ofErrors ? ('error' as const) : ('fail' as const) }),
     };
     const sinceOnset = passRateOf(sum(live));
     return {
       ...summarizeAlert(monitor, alert),
       baseline_id: alert.baselineId,
-      threshold: cutoff?.threshold,
+      threshold: ofErrors ? undefined : cutoff?.threshold,
       since_onset: sinceOnset && { ...sinceOnset, until: isoOfMinute(range.to) },
       change: splitChange(sides),
       slices: slices.slice(0, TOP_SLICES),

@@ -32,11 +32,15 @@ const MIN_SHIFT = 0.1;
 /** A share of traffic is looked at for many slices on every scrape, so chance alone must almost never reach this. */
 const MIN_SHIFT_G = 12;
 
-/** For each live cell, the losses that the baseline's rate in that cell would give. Its own, if the baseline lacks it. */
+/** For each live cell, the losses that the baseline's rate in that cell would give. Its pooled rate, if it lacks the cell. */
 function expecting({ live, baseline, sliceKeys }: Sides): (CellTally & { expected: number })[] {
   const nameOf = (labels: Labels): string => cellKey(labels, sliceKeys);
+  const pooled = sum(baseline);
   const rates = new Map(project(baseline, sliceKeys).map(({ labels, k, n }) => [nameOf(labels), k / n]));
-  return live.map((cell) => ({ ...cell, expected: cell.n * (rates.get(nameOf(cell.labels)) ?? cell.k / cell.n) }));
+  return live.map((cell) => ({
+    ...cell,
+    expected: cell.n * (rates.get(nameOf(cell.labels)) ?? (pooled.n > 0 ? pooled.k / pooled.n : cell.k / cell.n)),
+  }));
 }
 
 export function bySlice<Cell extends CellTally>(cells: Cell[]): Map<string, { slice: Labels; cells: Cell[] }> {

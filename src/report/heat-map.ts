@@ -33,7 +33,7 @@ const DEFAULT_SPAN = 7 * MINUTES_PER_DAY;
 export function heatMapOf(monitor: Monitor, filter: Filter): HeatMap {
   const { store, graders } = monitor;
   return store.read(() => {
-    const range = rangeOrLatest(store, filter, DEFAULT_SPAN);
+    const range = rangeOrLatest(monitor, filter, DEFAULT_SPAN);
     const [baseline, within] = [store.baselines.active(), filter.labels ?? {}];
     const slicesWithin = Object.fromEntries(Object.entries(within).filter(([key]) => !isVersionKey(key)));
     const paging = new Set(

@@ -2,14 +2,12 @@ import { sliceName } from '../domain/labels.ts';
 import { isoOf, isoOfMinute, SECOND } from '../domain/time.ts';
 import type { Monitor } from '../monitor/monitor.ts';
 import { gradedUpTo } from '../pipeline/watch/watermark.ts';
-import { type Headline, headlineOf } from './headline.ts';
 import type { SeriesReport } from './series.ts';
 import { type Status, statusOf } from './status.ts';
 import { type Timeline, timelineOf } from './timeline.ts';
 
 /** `status` for a screen: the answer first, and for each grader its overall series alone. */
 export interface Overview extends Omit<Status, 'series'> {
-  headline: Headline;
   graders: (SeriesReport & { type: string; risk: string; trend: Timeline; slices: number; drifting_slices: number })[];
   /** The event times that are stored. */
   stored: { from: string; to: string } | null;
@@ -27,11 +25,10 @@ export function overviewOf(monitor: Monitor): Overview {
   return store.read(() => {
     const status = statusOf(monitor);
     const { series, ...rest } = status;
-    const [extent, watchedAt, now] = [store.interactions.extent(), store.ledger.fact('watched_at'), clock()];
+    const [extent, watchedAt, now] = [store.interactions.extent(clock()), store.ledger.fact('watched_at'), clock()];
     const overall = series.filter(({ slice }) => sliceName(slice) === 'all');
     return {
       ...rest,
-      headline: headlineOf(status),
       graders: overall.map((each) => {
         const slices = series.filter(
           (other) => other !== each && other.grader === each.grader && other.quantile === each.quantile,

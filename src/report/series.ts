@@ -1,25 +1,27 @@
 import { type JudgeStanding, judgeStanding } from '../calibration/standing.ts';
 import type { Alert } from '../domain/alert.ts';
-import type { Baseline } from '../domain/baseline.ts';
+import { formatNumber, percent, plural } from '../domain/format.ts';
 import { inSlice, type Labels, OTHER, parseLabel, sliceName } from '../domain/labels.ts';
 import { MIN_VOTES, QUANTILES, type Quantile, type SeriesState } from '../domain/series.ts';
-import { isoOfMinute } from '../domain/time.ts';
+import { isoOfMinute, MINUTES_PER_DAY } from '../domain/time.ts';
 import type { OutcomeCounts } from '../domain/verdict.ts';
 import type { SeriesReading } from '../drift/detector.ts';
 import { type PassRate, passRateOf } from '../drift/pass-rate.ts';
 import { sum } from '../drift/tally.ts';
-import type { Grader } from '../graders/grader.ts';
 import type { Monitor } from '../monitor/monitor.ts';
 import { frozenFor } from '../pipeline/watch/plans.ts';
 import type { Measure } from '../store/measures.ts';
 import type { Store } from '../store/store.ts';
 import { noOutcomes } from '../store/verdicts.ts';
+import { doubtAbout, isFarAbove } from './doubts.ts';
 
 export interface SeriesReport {
   grader: string;
   slice: Labels;
   quantile?: Quantile;
   state: SeriesState;
+  /** Why it is not `ok`, with the remedy. What holds for all of a grader's series is told in its overall one alone. */
+  reason?: string;
   /** For a judge's grader. */
   judge?: JudgeStanding;
   /** Lifetime totals. */
@@ -29,39 +31,47 @@ export interface SeriesReport {
   baseline: PassRate | null;
 }
 
-const ERROR_SAMPLE = 50;
-const ERROR_SHARE = 0.2;
-
-/** Errors are missing votes, and rarely missing at random: past a fifth of them, a rate is not to be trusted. */
-export function isErroring(recent: string): boolean {
-  const tried = recent.replaceAll('s', '').slice(-ERROR_SAMPLE);
-  return tried.length > 0 && tried.replaceAll(/[^e]/g, '').length >= ERROR_SHARE * tried.length;
+/**
+ * A reset says nothing of quality. Its series has forgotten its votes, and must gather enough again. A slice that has
+ * had next to none for a day of traffic, such as a version that was rolled back, is waited for no longer.
+ */
+function awaitedAfterReset(store: Store, alerts: Alert[], measure: Measure | undefined): Map<string, string> {
+  const reasons = new Map<string, string>();
+  for (const { id, grader, slice, closed } of alerts) {
+    if (!measure || closed?.as !== 'reset') continue;
+    const since = { from: closed.minute + 1, to: (measure.cursor ?? 0) + 1 };
+    const all = store.buckets.sum(measure.id, since);
+    const votes = sum(all.filter(({ labels }) => inSlice(labels, slice))).n;
+    const hasLeft = since.to - since.from >= MINUTES_PER_DAY && sum(all).n >= MIN_VOTES;
+    if (votes >= MIN_VOTES || hasLeft) continue;
+    reasons.set(
+      sliceName(slice),
+      `Alert ${id} was reset, and ${grader} on ${sliceName(slice)} has had ${formatNumber(votes)} of the ${MIN_VOTES} votes that it needs since. Wait for more traffic.`,
+    );
+  }
+  return reasons;
 }
 
-/** The state of all of a grader's series, where something other than their votes decides it. */
-function graderState(grader: Grader, recent: string, baseline?: Baseline): SeriesState | undefined {
-  if (isErroring(recent)) return 'erroring';
-  if (!baseline?.measures.some((measure) => measure.grader === grader.name)) return 'no_baseline';
-  return frozenFor(baseline, grader) ? undefined : 'stale_baseline';
-}
-
-function hasEnoughVotes(reading: SeriesReading | undefined): boolean {
-  return reading !== undefined && reading.votes >= MIN_VOTES && (reading.baseline?.n ?? 0) >= MIN_VOTES;
-}
-
-/** A reset says nothing of quality. Its series has forgotten its votes, and must gather enough again. */
-function justReset(store: Store, grader: string, measure: Measure | undefined): Set<string> {
-  const resets = measure
-    ? store.alerts.current(grader, measure.cutoff?.quantile).filter(({ closed }) => closed?.as === 'reset')
-    : [];
-  const thin = resets.filter(({ slice, closed }) => {
-    const since = store.buckets.sum(measure?.id ?? 0, {
-      from: (closed?.minute ?? 0) + 1,
-      to: (measure?.cursor ?? 0) + 1,
-    });
-    return sum(since.filter(({ labels }) => inSlice(labels, slice))).n < MIN_VOTES;
-  });
-  return new Set(thin.map(({ slice }) => sliceName(slice)));
+/** Why a series' own votes do not earn `ok`, with the remedy. `quietSince` is when an alert of its measure last closed. */
+function doubtIn(
+  name: string,
+  reading: SeriesReading | undefined,
+  approved: number,
+  quietSince: number,
+): string | undefined {
+  if (approved < MIN_VOTES)
+    return `The baseline has ${plural(approved, 'vote')} of ${name}, and needs ${MIN_VOTES}. Approve a longer range, or sample more.`;
+  if (reading?.unable)
+    return `The baseline of ${name} is too small or too noisy to reveal even a drop of 15 points. Approve a longer or a steadier range: \`baseline show\` has its figures.`;
+  if (!reading || reading.votes < MIN_VOTES)
+    return `${name} has ${formatNumber(reading?.votes ?? 0)} of the ${MIN_VOTES} recent votes that it needs after the baseline's end. Send newer traffic, or sample more.`;
+  const { recent, expectedRate = 1 } = reading;
+  if (
+    recent.from <= quietSince ||
+    !isFarAbove(recent.k / recent.n, recent.n, { k: expectedRate * approved, n: approved })
+  )
+    return undefined;
+  return `${name} has lately passed ${percent(1 - recent.k / recent.n)}, where its baseline gives ${percent(1 - expectedRate)}, which is not yet enough to page. Look at its failures with \`interactions list\`.`;
 }
 
 function sliceNamed(name: string): Labels {
@@ -83,32 +93,60 @@ export function seriesReports(monitor: Monitor, openPages: Alert[]): SeriesRepor
 
   return graders.flatMap((grader) => {
     const instrumentId = store.instruments.find(grader);
-    const { numeric, recent } = store.instruments.health(grader);
+    const { numeric } = store.instruments.health(grader);
     const totals = store.verdicts.totals(grader.name);
     const judge = judgeStanding(monitor, grader);
-    const shared = graderState(grader, recent, baseline);
+    const shared = doubtAbout(monitor, grader, baseline);
     const failures = totals.get('all')?.standing.fail ?? 0;
-    const quantiles = numeric ? [...(failures > 0 ? [undefined] : []), ...QUANTILES] : [undefined];
+    const isPaging = openPages.some((page) => page.grader === grader.name && page.quantile === undefined);
+    const quantiles = numeric ? [...(failures > 0 || isPaging ? [undefined] : []), ...QUANTILES] : [undefined];
 
     return quantiles.flatMap((quantile) => {
       const measure = store.measures.find(instrumentId, quantile);
       const snapshot = store.measures.snapshot(measure?.id);
-      const reset = justReset(store, grader.name, measure);
+      const alerts = store.alerts.current(grader.name, quantile);
+      const reset = awaitedAfterReset(store, alerts, measure);
+      const quietSince = alerts.reduce(
+        (last, { closed }) => (closed && closed.as !== 'escalated' ? Math.max(last, closed.minute) : last),
+        -1,
+      );
+      const approvedInAll = sum(frozenFor(baseline, grader, quantile)?.reference.cells ?? []).n;
       const readings = new Map(snapshot?.readings.map((reading) => [sliceName(reading.slice), reading]));
       const pages = openPages.filter((alert) => alert.grader === grader.name && alert.quantile === quantile);
-      const paging = new Set(pages.map(({ slice }) => sliceName(slice)));
+      // A drop is the graver news, so it comes last and wins.
+      const paging = new Map(
+        pages
+          .toSorted((a, b) => Number(b.test === 'errors') - Number(a.test === 'errors'))
+          .map((page) => [sliceName(page.slice), page]),
+      );
       const known = [...totals.keys(), ...readings.keys()].filter((name) => placed.has(name));
 
-      return [...new Set(['all', ...[...known, ...paging].sort()])].map((name): SeriesReport => {
+      const stateOf = (name: string): Pick<SeriesReport, 'state' | 'reason'> => {
+        const page = paging.get(name);
+        if (page)
+          return {
+            state: page.test === 'errors' ? 'erroring' : 'drifting',
+            reason: `Alert ${page.id} is open. See \`alerts show ${page.id}\`.`,
+          };
+        if (shared)
+          return name === 'all' ? shared : { state: shared.state, reason: `See the overall series of ${grader.name}.` };
+        const reading = readings.get(name);
+        const title = [grader.name, quantile, name !== 'all' && `on ${name}`].filter(Boolean).join(' ');
+        const approved = name === 'all' ? approvedInAll : (reading?.baseline?.n ?? 0);
+        // A slice's reset is a doubt about the whole, or one click would turn the verdict green.
+        const reason =
+          (name === 'all' ? [...reset.values()][0] : reset.get(name)) ?? doubtIn(title, reading, approved, quietSince);
+        return reason ? { state: 'insufficient_data', reason } : { state: 'ok' };
+      };
+
+      return [...new Set(['all', ...[...known, ...paging.keys()].sort()])].map((name): SeriesReport => {
         const reading = readings.get(name);
         const live = passRateOf(reading?.recent);
         return {
           grader: grader.name,
           slice: reading?.slice ?? sliceNamed(name),
           quantile,
-          state: paging.has(name)
-            ? 'drifting'
-            : (shared ?? (hasEnoughVotes(reading) && !reset.has(name) ? 'ok' : 'insufficient_data')),
+          ...stateOf(name),
           judge,
           verdicts: totals.get(name)?.standing ?? noOutcomes(),
           live: live && reading ? Object.assign(live, { since: timeOf(reading.recent.from) }) : null,

@@ -7,9 +7,11 @@ import { type JudgeReport, judgeReport } from './judge.ts';
 import { noticesOf } from './notices/all.ts';
 import type { Notice } from './notices/notice.ts';
 import { type SeriesReport, seriesReports } from './series.ts';
+import type { OverallVerdict } from './verdict.ts';
+import { verdictOf } from './verdict.ts';
 import { type VersionChange, versionChanges } from './version-changes.ts';
 
-export interface Status {
+export interface Status extends OverallVerdict {
   service: string;
   counts: Counts;
   last_received_at: string | null;
@@ -32,8 +34,7 @@ export function statusOf(monitor: Monitor): Status {
     const baseline = store.baselines.active();
     const open = store.alerts.open();
     const lastReceived = store.ledger.fact('last_received_at');
-    return {
-      service: config.service,
+    const findings = {
       counts: store.ledger.counts(),
       last_received_at: lastReceived === undefined ? null : isoOf(lastReceived),
       baseline: baseline ? summaryOf(baseline) : null,
@@ -49,5 +50,6 @@ export function statusOf(monitor: Monitor): Status {
       ),
       version_changes: versionChanges(monitor).slice(-VERSION_CHANGES_SHOWN),
     };
+    return { service: config.service, ...verdictOf(monitor, findings), ...findings };
   });
 }

@@ -8,12 +8,13 @@ import type { Monitor } from '../monitor/monitor.ts';
 import { graderNamed } from '../monitor/toolkit.ts';
 import { frozenFor } from '../pipeline/watch/plans.ts';
 import { LONG_SPAN } from '../store/buckets.ts';
-import type { Store } from '../store/store.ts';
 
 export interface SeriesName {
   grader: string;
   quantile?: Quantile;
   slice: Labels;
+  /** The share that could be graded, in place of the share that passed. */
+  ofErrors?: boolean;
 }
 
 export interface Timeline {
@@ -33,8 +34,8 @@ const VOTES_A_POINT = 40;
 const FEWEST_POINTS = 8;
 
 /** By default, the last 30 days that hold data. A range never reaches past the data, so none is mostly empty. */
-export function rangeOrLatest(store: Store, { from, to }: Partial<Range>, span = DEFAULT_SPAN): Range {
-  const extent = store.interactions.extent() ?? { from: 0, to: 0 };
+export function rangeOrLatest({ store, clock }: Monitor, { from, to }: Partial<Range>, span = DEFAULT_SPAN): Range {
+  const extent = store.interactions.extent(clock()) ?? { from: 0, to: 0 };
   const end = Math.min(to ?? Infinity, extent.to);
   return { from: Math.min(end, Math.max(from ?? end - span, extent.from)), to: end };
 }
@@ -49,24 +50,28 @@ function stepFor(minutes: number): number {
 /** A series' pass rate over time. */
 export function timelineOf(
   monitor: Monitor,
-  { grader: name, quantile, slice }: SeriesName,
+  { grader: name, quantile, slice, ofErrors }: SeriesName,
   wanted: Partial<Range>,
   mostPoints: number,
 ): Timeline {
   const { store } = monitor;
   const grader = graderNamed(monitor, name);
-  const range = rangeOrLatest(monitor.store, wanted);
+  const range = rangeOrLatest(monitor, wanted);
   const measureId = store.measures.find(store.instruments.find(grader), quantile)?.id ?? 0;
-  const votes = sum(store.buckets.sum(measureId, range).filter(({ labels }) => inSlice(labels, slice))).n;
+  const votes = sum(store.buckets.sum(measureId, range, ofErrors).filter(({ labels }) => inSlice(labels, slice))).n;
   const step = stepFor((range.to - range.from) / Math.min(mostPoints, Math.max(FEWEST_POINTS, votes / VOTES_A_POINT)));
   const from = Math.floor(range.from / step) * step;
   const cellIds = Object.keys(slice).length > 0 ? store.cells.ids((labels) => inSlice(labels, slice)) : undefined;
-  const tallies = store.buckets.byStep(measureId, { from, to: range.to }, step, cellIds);
+  const tallies = store.buckets.byStep(measureId, { from, to: range.to }, step, cellIds, ofErrors);
 
   const baseline = store.baselines.active();
   const slices = Object.fromEntries(Object.entries(slice).filter(([key]) => !isVersionKey(key)));
   const approved = passRateOf(
-    sum(frozenFor(baseline, grader, quantile)?.reference.cells.filter(({ labels }) => inSlice(labels, slices)) ?? []),
+    sum(
+      frozenFor(baseline, grader, quantile)?.[ofErrors ? 'errors' : 'reference']?.cells.filter(({ labels }) =>
+        inSlice(labels, slices),
+      ) ?? [],
+    ),
   );
   return {
     from: isoOfMinute(from),

@@ -1,5 +1,6 @@
+import { carryOverBaseline } from '../baseline/upgrade.ts';
 import { monitorsView } from '../config/forward.ts';
-import { UsageError } from '../domain/errors.ts';
+import { messageOf, UsageError } from '../domain/errors.ts';
 import { largestRate } from '../domain/sample-rates.ts';
 import { gradersStamp, type Monitor } from '../monitor/monitor.ts';
 import { createAdmit } from '../pipeline/admit/admit.ts';
@@ -49,10 +50,14 @@ export async function startApp(monitor: Monitor): Promise<App> {
   const topics = config.kafka && monitorsView(config.kafka, config.forward);
   const kafka = topics && kafkaModule?.startKafkaSource({ ...topics, admit, masker, log, clock, onForwarder });
   const looping = pipeline.run(stopping.signal);
+  const upgrading = carryOverBaseline(monitor, stopping.signal).catch(
+    (error) =>
+      stopping.signal.aborted || log.error({ error: messageOf(error) }, 'the baseline could not be measured again'),
+  );
 
   const stop = async (): Promise<void> => {
     stopping.abort();
-    await Promise.all([drain(server), kafka?.stop(), looping]);
+    await Promise.all([drain(server), kafka?.stop(), looping, upgrading]);
     serving.release();
   };
 

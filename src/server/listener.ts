@@ -7,9 +7,11 @@ import { guard } from './guard.ts';
 import { CONTENT_TYPE } from './metrics/exposition.ts';
 import type { Tokens } from './tokens.ts';
 
-interface Probes {
+interface Hooks {
   obstacles(): string[];
   metrics(): Promise<string>;
+  /** A request that held records was refused whole. */
+  onRefusal(route: string, status: number, message: string): void;
 }
 
 export interface Listening {
@@ -30,7 +32,7 @@ function httpErrorOf(error: FastifyError, bodyLimit: number): HttpError | undefi
 }
 
 /** What the monitor's server and a forwarder's share: the guard, the errors, the probes and `/metrics`. */
-export function createBareServer(config: Config, log: Log, tokens: Tokens, probes: Probes): FastifyInstance {
+export function createBareServer(config: Config, log: Log, tokens: Tokens, hooks: Hooks): FastifyInstance {
   const server = Fastify({ bodyLimit: config.limits.body, requestTimeout: REQUEST_TIMEOUT_MS });
   guard(server, config, tokens);
   // Fastify's own JSON parser would lose a whole batch to one bad record, and quote it in the error.
@@ -43,6 +45,18 @@ export function createBareServer(config: Config, log: Log, tokens: Tokens, probe
     // Senders retry a 503 and drop a 500, and what failed here has stored nothing.
     const { statusCode, message, field } =
       known ?? new HttpError(503, 'The request failed and nothing was stored. Try again; the log has the cause.');
+    const {
+      url: route = '',
+      config: { role },
+    } = request.routeOptions;
+    if (role === 'ingest') {
+      log.warn({ route, status: statusCode, error: message }, 'a request was refused');
+      try {
+        hooks.onRefusal(route, statusCode, message);
+      } catch {
+        // A full disk refuses the count as well, and the log has the refusal.
+      }
+    }
     if (statusCode === 503) reply.header('retry-after', 5);
     return reply.code(statusCode).send({ error: message, field });
   });
@@ -52,10 +66,10 @@ export function createBareServer(config: Config, log: Log, tokens: Tokens, probe
 
   server.get('/healthz', () => ({ ok: true }));
   server.get('/readyz', (_request, reply) => {
-    const obstacles = probes.obstacles();
+    const obstacles = hooks.obstacles();
     return reply.code(obstacles.length > 0 ? 503 : 200).send({ ready: obstacles.length === 0, obstacles });
   });
-  server.get('/metrics', async (_request, reply) => reply.type(CONTENT_TYPE).send(await probes.metrics()));
+  server.get('/metrics', async (_request, reply) => reply.type(CONTENT_TYPE).send(await hooks.metrics()));
   return server;
 }
 

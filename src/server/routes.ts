@@ -1,6 +1,7 @@
 import { readFile } from 'node:fs/promises';
 import type { FastifyInstance } from 'fastify';
 import type { Admit } from '../domain/delivery.ts';
+import { noteRefusal } from '../monitor/intake.ts';
 import type { Monitor } from '../monitor/monitor.ts';
 import { takeFeedback } from '../pipeline/admit/feedback.ts';
 import { routeBatches } from '../sources/http/records.ts';
@@ -41,6 +42,7 @@ export function createServer(monitor: Monitor, running: Running): FastifyInstanc
   const server = createBareServer(config, log, tokens, {
     obstacles: running.obstacles,
     metrics: () => scrape(monitor, running),
+    onRefusal: (route, status, message) => noteRefusal(monitor.store, { at: monitor.clock(), route, status, message }),
   });
 
   routeBatches(server, config, {

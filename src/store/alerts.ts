@@ -38,13 +38,14 @@ function alertOf(row: Row): Alert {
 export class Alerts {
   constructor(private readonly db: Database) {}
 
-  insert(alert: Omit<Alert, 'id' | 'grader' | 'closed'>): void {
-    this.db.run(
+  insert(alert: Omit<Alert, 'id' | 'grader' | 'closed'>): string {
+    const { lastInsertRowid } = this.db.run(
       `INSERT INTO alerts (instrument_id, quantile, slice, test, level, baseline_id, minute, onset, evidence, cause)
        VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
       ...[alert.instrumentId, alert.quantile ?? '', JSON.stringify(alert.slice), alert.test, alert.level],
       ...[alert.baselineId, alert.minute, alert.onset, JSON.stringify(alert.evidence), alert.cause],
     );
+    return String(lastInsertRowid);
   }
 
   setCause(id: string, cause: Cause): void {
@@ -54,6 +55,20 @@ export class Alerts {
   close(id: string, minute: number, as: Closure): void {
     const sql = 'UPDATE alerts SET closed_minute = max(minute, ?), closed_as = ? WHERE id = ? AND closed_as IS NULL';
     this.db.run(sql, minute, as, id);
+  }
+
+  /** For an upgrade, after which the same grader goes on as another instrument. */
+  handOver(fromInstrumentId: number, toInstrumentId: number): void {
+    this.db.run(
+      'UPDATE alerts SET instrument_id = ? WHERE instrument_id = ? AND current',
+      toInstrumentId,
+      fromInstrumentId,
+    );
+  }
+
+  /** The pages that were found since a time, in records that came late. */
+  foundLateSince(time: number): Alert[] {
+    return this.where(`level = 'page' AND current AND evidence ->> 'foundLateAt' >= ?`, time);
   }
 
   /** For a restart of the watch: open alerts end as superseded, and no past one bears on the new run. */

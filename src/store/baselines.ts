@@ -1,4 +1,4 @@
-import type { Approval, Baseline, Measurement } from '../domain/baseline.ts';
+import type { Approval, Baseline, FrozenMeasure, Measurement } from '../domain/baseline.ts';
 import type { Database } from './database.ts';
 
 interface Row {
@@ -17,9 +17,9 @@ function baselineOf({ id, active, approval, measurement }: Row): Baseline {
   };
 }
 
-/** A baseline never changes once stored. Regrading one stores another. It owns the kept records of its range. */
+/** Its range and approval never change once stored. Regrading one stores another. It owns the kept records of its range. */
 export class Baselines {
-  private lastRead?: Baseline;
+  private lastRead?: { key: string; baseline?: Baseline };
 
   constructor(private readonly db: Database) {
     db.onRollback(() => {
@@ -38,10 +38,17 @@ export class Baselines {
   }
 
   active(): Baseline | undefined {
-    const id = this.db.value<number>('SELECT id FROM baselines WHERE active');
-    if (id === undefined) return undefined;
-    if (this.lastRead?.id !== String(id)) this.lastRead = this.byId(String(id));
-    return this.lastRead;
+    const row = this.db.get<{ id: number; revision: number }>('SELECT id, revision FROM baselines WHERE active');
+    if (!row) return undefined;
+    const key = `${row.id} ${row.revision}`;
+    if (this.lastRead?.key !== key) this.lastRead = { key, baseline: this.byId(String(row.id)) };
+    return this.lastRead.baseline;
+  }
+
+  /** For an upgrade alone, which measures the same records again. */
+  revise(id: string, measures: FrozenMeasure[]): void {
+    const sql = `UPDATE baselines SET measurement = json_set(measurement, '$.measures', json(?)), revision = revision + 1 WHERE id = ?`;
+    this.db.run(sql, JSON.stringify(measures), id);
   }
 
   byId(id: string): Baseline | undefined {

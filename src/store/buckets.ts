@@ -1,5 +1,5 @@
 import type { Range } from '../domain/baseline.ts';
-import type { Bucket, CellTally, Tally } from '../domain/series.ts';
+import type { Bucket, CellTally, Tally, WithErrors } from '../domain/series.ts';
 import type { Cells } from './cells.ts';
 import type { Database } from './database.ts';
 import type { Measure } from './measures.ts';
@@ -8,17 +8,19 @@ import type { Measure } from './measures.ts';
 export const LONG_SPAN = 256;
 /** More than there can be cells, so that a minute and a cell make one number. */
 const CELL_IDS = 2 ** 20;
-const ADD = 'ON CONFLICT DO UPDATE SET k = k + excluded.k, n = n + excluded.n';
+const ADD = 'ON CONFLICT DO UPDATE SET k = k + excluded.k, n = n + excluded.n, e = e + excluded.e';
 /** Weights are fractions, so a vote and its withdrawal may not cancel exactly. */
 const RESIDUE = 1e-9;
 
-type Row = Tally & { minute: number; cellId: number };
+const columnsOf = (ofErrors: boolean): string => (ofErrors ? 'e AS k, n + e AS n' : 'k, n');
+
+type Row = WithErrors<Tally> & { minute: number; cellId: number };
 
 /** Changes to one measure's buckets, summed in memory so that a batch writes each bucket once. */
 export class BucketChanges {
   private readonly spans = [1, LONG_SPAN].map((span) => ({ span, rows: new Map<number, Row>() }));
 
-  add(minute: number, cellId: number, k: number, n: number): void {
+  add(minute: number, cellId: number, k: number, n: number, e = 0): void {
     for (const { span, rows } of this.spans) {
       const start = Math.floor(minute / span) * span;
       const key = start * CELL_IDS + cellId;
@@ -26,8 +28,9 @@ export class BucketChanges {
       if (row) {
         row.k += k;
         row.n += n;
+        row.e += e;
       } else {
-        rows.set(key, { minute: start, cellId, k, n });
+        rows.set(key, { minute: start, cellId, k, n, e });
       }
     }
   }
@@ -45,21 +48,28 @@ export class Buckets {
   ) {}
 
   apply({ id, cursor }: Measure, changes: BucketChanges): void {
-    for (const [span, { minute, cellId, k, n }] of changes) {
-      if (k === 0 && n === 0) continue;
-      this.db.run(`INSERT INTO buckets VALUES (?, ?, ?, ?, ?, ?) ${ADD}`, id, span, minute, cellId, k, n);
-      if (span === 1 && cursor !== undefined && minute <= cursor) {
-        this.db.run(`INSERT INTO late_votes VALUES (?, ?, ?, ?, ?) ${ADD}`, id, minute, cellId, k, n);
-      }
+    const late = { from: Infinity, to: -Infinity };
+    for (const [span, { minute, cellId, k, n, e }] of changes) {
+      if (k === 0 && n === 0 && e === 0) continue;
+      this.db.run(`INSERT INTO buckets VALUES (?, ?, ?, ?, ?, ?, ?) ${ADD}`, id, span, minute, cellId, k, n, e);
+      if (span !== 1 || cursor === undefined || minute > cursor) continue;
+      this.db.run(`INSERT INTO late_votes VALUES (?, ?, ?, ?, ?, ?) ${ADD}`, id, minute, cellId, k, n, e);
+      if (minute < cursor && (k > 0 || e > 0))
+        [late.from, late.to] = [Math.min(late.from, minute), Math.max(late.to, minute + 1)];
     }
+    if (late.from === Infinity) return;
+    this.db.run(
+      'UPDATE measures SET retest_from = min(coalesce(retest_from, ?), ?), retest_to = max(coalesce(retest_to, 0), ?) WHERE id = ?',
+      ...[late.from, late.from, late.to, id],
+    );
   }
 
   /** Minute by minute, in order. */
-  between(measureId: number, { from, to }: Range): Bucket[] {
+  between(measureId: number, { from, to }: Range): WithErrors<Bucket>[] {
     return this.labelled(
       this.db.all<Row>(
-        `SELECT minute, cell_id AS cellId, k, n FROM buckets
-         WHERE measure_id = ? AND span = 1 AND minute >= ? AND minute < ? AND n > ${RESIDUE} ORDER BY minute`,
+        `SELECT minute, cell_id AS cellId, k, n, e FROM buckets
+         WHERE measure_id = ? AND span = 1 AND minute >= ? AND minute < ? AND n + e > ${RESIDUE} ORDER BY minute`,
         ...[measureId, from, to],
       ),
     );
@@ -72,12 +82,12 @@ export class Buckets {
     return this.db.value(sql, measureId, from, buckets);
   }
 
-  /** Totals by cell: long buckets for the middle of the range, and minutes for its two ends. */
-  sum(measureId: number, { from, to }: Range): CellTally[] {
+  /** Totals by cell, of the votes or of the errors: long buckets for the middle of the range, and minutes for its ends. */
+  sum(measureId: number, { from, to }: Range, ofErrors = false): CellTally[] {
     const first = Math.min(to, Math.ceil(from / LONG_SPAN) * LONG_SPAN);
     const last = Math.max(first, Math.floor(to / LONG_SPAN) * LONG_SPAN);
     const part = (span: number): string =>
-      `SELECT cell_id, k, n FROM buckets WHERE measure_id = ? AND span = ${span} AND minute >= ? AND minute < ?`;
+      `SELECT cell_id, ${columnsOf(ofErrors)} FROM buckets WHERE measure_id = ? AND span = ${span} AND minute >= ? AND minute < ?`;
     const rows = this.db.all<Tally & { cellId: number }>(
       `SELECT cell_id AS cellId, sum(k) AS k, sum(n) AS n
        FROM (${part(1)} UNION ALL ${part(LONG_SPAN)} UNION ALL ${part(1)}) GROUP BY cell_id HAVING sum(n) > ${RESIDUE}`,
@@ -87,9 +97,16 @@ export class Buckets {
   }
 
   /** Totals by the minute on which each step starts. Steps start on its multiples; past 256, it is a multiple of that. */
-  byStep(measureId: number, { from, to }: Range, step: number, cellIds?: number[]): Map<number, Tally> {
+  byStep(
+    measureId: number,
+    { from, to }: Range,
+    step: number,
+    cellIds?: number[],
+    ofErrors = false,
+  ): Map<number, Tally> {
     const rows = this.db.all<Tally & { start: number }>(
-      `SELECT minute - minute % ? AS start, sum(k) AS k, sum(n) AS n FROM buckets
+      `SELECT minute - minute % ? AS start, sum(k) AS k, sum(n) AS n
+       FROM (SELECT measure_id, span, minute, cell_id, ${columnsOf(ofErrors)} FROM buckets)
        WHERE measure_id = ? AND span = ? AND minute >= ? AND minute < ?
          ${cellIds ? 'AND +cell_id IN (SELECT value FROM json_each(?))' : ''} GROUP BY start`,
       ...[step, measureId, step < LONG_SPAN ? 1 : LONG_SPAN, from, to, ...(cellIds ? [JSON.stringify(cellIds)] : [])],
@@ -117,12 +134,12 @@ export class Buckets {
   }
 
   /** Hands over, once, the changes made at or behind the measure's cursor. */
-  takeLate(measureId: number): Bucket[] {
-    const sql = 'DELETE FROM late_votes WHERE measure_id = ? RETURNING minute, cell_id AS cellId, k, n';
+  takeLate(measureId: number): WithErrors<Bucket>[] {
+    const sql = 'DELETE FROM late_votes WHERE measure_id = ? RETURNING minute, cell_id AS cellId, k, n, e';
     return this.labelled(this.db.all<Row>(sql, measureId));
   }
 
-  private labelled(rows: Row[]): Bucket[] {
-    return rows.map(({ minute, cellId, k, n }) => ({ minute, labels: this.cells.labels(cellId), k, n }));
+  private labelled(rows: Row[]): WithErrors<Bucket>[] {
+    return rows.map(({ minute, cellId, k, n, e }) => ({ minute, labels: this.cells.labels(cellId), k, n, e }));
   }
 }

@@ -2,6 +2,7 @@ import type { Candidate, Example, Group } from '../domain/candidate.ts';
 import type { Interaction } from '../domain/interaction.ts';
 import { readMasked } from '../mask/stored.ts';
 import type { Database } from './database.ts';
+import type { RecordRow } from './interactions.ts';
 
 type Row = Omit<Candidate, 'slice' | 'signature'> & { slice: string; signature: string };
 export type StoredExample = Example & { id: number };
@@ -43,7 +44,7 @@ export class Candidates {
 
   create(group: Group, risk: Candidate['risk'], minute: number): Candidate {
     const { lastInsertRowid } = this.db.run(
-      `INSERT INTO candidates VALUES (NULL, ?, ?, ?, ?, ?, 'open', 0, 0, ?, ?)`,
+      `INSERT INTO candidates VALUES (NULL, ?, ?, ?, ?, ?, 'open', 0, 0, ?, ?, 0)`,
       ...[
         group.grader,
         group.fault,
@@ -66,10 +67,25 @@ export class Candidates {
     };
   }
 
-  count(id: string, risk: Candidate['risk'], minute: number, cellId: number): void {
+  /** The critical ones with a failure, this recent by both its times, that no person has decided on. */
+  untriaged(arrivedSince: number, sinceMinute: number): Candidate[] {
+    const decidedAt = 'SELECT max(at) FROM decisions WHERE candidate_id = c.id';
+    return this.where(
+      `risk = 'critical' AND last_arrived_at >= ? AND last_minute >= ?
+       AND (state = 'open' OR (state = 'rejected' AND last_arrived_at > (${decidedAt})))`,
+      ...[arrivedSince, sinceMinute],
+    );
+  }
+
+  count(
+    id: string,
+    risk: Candidate['risk'],
+    { minute, cellId, arrivedAt }: Pick<RecordRow, 'minute' | 'cellId' | 'arrivedAt'>,
+  ): void {
     this.db.run(
-      'UPDATE candidates SET count = count + 1, risk = ?, first_minute = min(first_minute, ?), last_minute = max(last_minute, ?) WHERE id = ?',
-      ...[risk, minute, minute, id],
+      `UPDATE candidates SET count = count + 1, risk = ?, first_minute = min(first_minute, ?), last_minute = max(last_minute, ?),
+              last_arrived_at = max(last_arrived_at, ?) WHERE id = ?`,
+      ...[risk, minute, minute, arrivedAt, id],
     );
     this.db.run('INSERT INTO candidate_cells VALUES (?, ?, 1) ON CONFLICT DO UPDATE SET count = count + 1', id, cellId);
   }
@@ -126,7 +142,7 @@ export class Candidates {
     );
   }
 
-  private where(condition: string, ...parameters: (string | undefined)[]): Candidate[] {
+  private where(condition: string, ...parameters: (string | number | undefined)[]): Candidate[] {
     const rows = this.db.all<Row>(`${CANDIDATES} WHERE ${condition}`, ...parameters);
     return rows.map((row) => ({ ...row, slice: JSON.parse(row.slice), signature: JSON.parse(row.signature) }));
   }

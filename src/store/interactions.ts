@@ -1,9 +1,12 @@
 import { createHmac } from 'node:crypto';
 import type { Range } from '../domain/baseline.ts';
 import type { Interaction } from '../domain/interaction.ts';
+import { textOf } from '../domain/json.ts';
 import type { Masked } from '../domain/masked.ts';
+import { MINUTES_PER_DAY, minuteOf } from '../domain/time.ts';
 import { readMasked } from '../mask/stored.ts';
 import type { Database } from './database.ts';
+import { IN_LIST } from './database.ts';
 import type { Ledger } from './ledger.ts';
 import { RecentRecords } from './recent-records.ts';
 
@@ -29,6 +32,9 @@ export interface StoredRecord extends RecordRow {
 
 const ROW_COLUMNS = `i.id, i.request_id AS requestId, i.conversation_id AS conversationId,
   i.subject_hash AS subjectHash, i.arrived_at AS arrivedAt, i.minute, i.cell_id AS cellId, i.position, i.base_rate AS baseRate, i.unfinished`;
+
+const STRAY_RECORDS = 9;
+export const STRAY_GAP = 14 * MINUTES_PER_DAY;
 
 const STORED = `SELECT ${ROW_COLUMNS}, t.stripped,
     iif(f.metrics IS NULL, t.body, json_patch(t.body, json_object('metrics', json(f.metrics)))) AS body
@@ -130,11 +136,45 @@ export class Interactions {
     return this.db.value<number>('SELECT max(id) FROM interactions') ?? 0;
   }
 
-  /** The minutes that hold a stored record. */
-  extent(): Range | undefined {
+  /**
+   * The minutes that hold the traffic. Records that lie more than two weeks after all the rest have wrong dates, if they
+   * are few or in the future, and are no part of it.
+   */
+  extent(now: number): Range | undefined {
     const from = this.db.value<number>('SELECT min(minute) FROM interactions');
-    const last = this.db.value<number>('SELECT max(minute) FROM interactions');
-    return from === undefined || last === undefined ? undefined : { from, to: last + 1 };
+    if (from === undefined) return undefined;
+    const newest = (skipped: number, upTo: number): number | undefined =>
+      this.db.value(
+        'SELECT minute FROM interactions WHERE minute <= ? ORDER BY minute DESC LIMIT 1 OFFSET ?',
+        upTo,
+        skipped,
+      );
+    let last = newest(STRAY_RECORDS, minuteOf(now)) ?? newest(0, minuteOf(now)) ?? from;
+    for (;;) {
+      const next = newest(0, last + STRAY_GAP) ?? last;
+      if (next === last) return { from, to: last + 1 };
+      last = next;
+    }
+  }
+
+  /** The records from a minute on whose cell is one of these, with the labels that they were sent with. */
+  labelsIn(cellIds: number[], from: number, afterId: number, limit: number): (RecordRow & { labels: string })[] {
+    return this.db.all(
+      `SELECT ${ROW_COLUMNS}, json_object('slices', t.body -> 'slices', 'versions', t.body -> 'versions') AS labels
+       FROM interactions i CROSS JOIN texts t ON t.interaction_id = i.id
+       WHERE i.id > ? AND +i.minute >= ? AND +i.cell_id ${IN_LIST} ORDER BY i.id LIMIT ?`,
+      ...[afterId, from, JSON.stringify(cellIds), limit],
+    );
+  }
+
+  setCell(id: number, cellId: number): void {
+    this.db.run('UPDATE interactions SET cell_id = ? WHERE id = ?', cellId, id);
+  }
+
+  /** Whether a request id is stored with another reply, so that this is no redelivery. */
+  isReused({ request_id, output }: Interaction): boolean {
+    const stored = this.byRequestId(request_id);
+    return !!stored?.interaction && !stored.stripped && textOf(stored.interaction.output) !== textOf(output);
   }
 
   /** Records in a range, by cell. */

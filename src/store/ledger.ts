@@ -6,6 +6,7 @@ type Counter =
   | keyof Counts
   | 'invalid_by_cause' // the decoder's code
   | 'masked' // the kind of value that the producer left in
+  | 'refused_requests' // the HTTP status
   | 'future_timestamps'
   | 'unlinked' // stored records without a conversation id
   | 'spans' // its fate, as for the next
@@ -41,6 +42,13 @@ interface Facts {
   watched_at: number;
   /** When last one conversation id had implausibly many turns. */
   crowded_at: number;
+  /** `RecentIntake`, as JSON. */
+  recent_intake: string;
+  /** The latest request to an ingest route that was refused, as JSON, and when one was last too large. */
+  last_refusal: string;
+  too_large_at: number;
+  /** The last record whose errors were stored before errors voted. 0 once they have their votes. */
+  errors_uncounted_to: number;
 }
 
 const REJECTIONS_KEPT = 100;

@@ -1,4 +1,4 @@
-import type { Cutoff } from '../domain/baseline.ts';
+import type { Cutoff, Range } from '../domain/baseline.ts';
 import type { Quantile } from '../domain/series.ts';
 import type { SeriesReading } from '../drift/detector.ts';
 import type { Database } from './database.ts';
@@ -62,17 +62,49 @@ export class Measures {
   restart(): void {
     this.db.run(`DELETE FROM measures WHERE quantile != ''`);
     this.db.run('DELETE FROM late_votes');
-    this.db.run('UPDATE measures SET cursor = NULL, uncovered = NULL, snapshot = NULL');
+    this.db.run(
+      'UPDATE measures SET cursor = NULL, uncovered = NULL, snapshot = NULL, retest_from = NULL, retest_to = NULL, retesting_from = NULL',
+    );
   }
 
-  setCursor(id: number, cursor: number): void {
+  /** The minutes behind the cursor that got losses late. */
+  toRetest(id: number): Range | undefined {
+    return this.db.get(
+      'SELECT retest_from AS "from", retest_to AS "to" FROM measures WHERE id = ? AND retest_from IS NOT NULL',
+      id,
+    );
+  }
+
+  /** Takes the minutes before this one out of those that wait, so that losses which come meanwhile wait afresh. */
+  claimRetest(id: number, minute: number): void {
+    this.db.run(
+      `UPDATE measures SET retesting_from = retest_from, retest_from = iif(retest_to > ?, ?, NULL),
+              retest_to = iif(retest_to > ?, retest_to, NULL) WHERE id = ?`,
+      ...[minute, minute, minute, id],
+    );
+  }
+
+  endRetest(id: number): void {
+    this.db.run('UPDATE measures SET retesting_from = NULL WHERE id = ?', id);
+  }
+
+  /** Puts back the minutes of a retest that was cut short. */
+  reclaimRetest(id: number): void {
+    this.db.run(
+      `UPDATE measures SET retest_from = min(retesting_from, coalesce(retest_from, retesting_from)), retest_to = cursor,
+              retesting_from = NULL WHERE id = ? AND retesting_from IS NOT NULL`,
+      id,
+    );
+  }
+
+  setCursor(id: number, cursor: number | undefined): void {
     this.db.run('UPDATE measures SET cursor = ? WHERE id = ?', cursor, id);
   }
 
-  /** Takes a cursor that is past `minute` back to the last minute before it that holds a vote. */
+  /** Takes a cursor that has reached `minute` back to the last minute before it that holds a vote. */
   rewind(minute: number): void {
     const lastVote = 'SELECT max(minute) FROM buckets WHERE measure_id = measures.id AND span = 1 AND minute < ?';
-    this.db.run(`UPDATE measures SET cursor = (${lastVote}) WHERE cursor > ?`, minute, minute);
+    this.db.run(`UPDATE measures SET cursor = (${lastVote}) WHERE cursor >= ?`, minute, minute);
   }
 
   setSnapshot(id: number, snapshot: Snapshot, uncovered?: number): void {
@@ -87,6 +119,11 @@ export class Measures {
   /** The share of an instrument's recent votes in cells that the baseline lacks. */
   uncoveredShare(instrumentId: number | undefined): number | undefined {
     return this.db.value('SELECT max(uncovered) FROM measures WHERE instrument_id = ?', instrumentId);
+  }
+
+  /** The minute of its snapshot. */
+  watchedTo(id: number): number | undefined {
+    return this.db.value(`SELECT snapshot ->> 'minute' FROM measures WHERE id = ?`, id);
   }
 
   snapshot(id: number | undefined): Snapshot | undefined {

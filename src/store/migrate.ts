@@ -13,6 +13,7 @@ export const MIGRATIONS = [
   '005_judge.sql',
   '006_traces.sql',
   '007_erasure.sql',
+  '008_verdict.sql',
 ];
 /** "shev", in the file's header, so that another program's database is never written to. */
 const APPLICATION_ID = 0x73686576;

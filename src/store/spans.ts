@@ -80,11 +80,9 @@ export class Spans {
     this.db.run('UPDATE traces SET due_at = iif(rooted, ?, ?) WHERE reader = ?', rootedUntil, othersUntil, LIVE);
   }
 
-  /** The earliest arrival and the earliest event minute among the waiting traces. */
-  oldest(): { arrivedAt: number; minute: number } | undefined {
-    const arrivedAt = this.db.value<number>('SELECT min(arrived_at) FROM traces');
-    const minute = this.db.value<number>('SELECT min(minute) FROM traces');
-    return arrivedAt === undefined || minute === undefined ? undefined : { arrivedAt, minute };
+  /** When the first of the waiting traces arrived. */
+  firstArrival(): number | undefined {
+    return this.db.value('SELECT min(arrived_at) FROM traces');
   }
 
   /** For erasure: the waiting traces of one subject, or with a span that names one conversation. */

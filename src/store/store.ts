@@ -4,6 +4,7 @@ import { Baselines } from './baselines.ts';
 import { Buckets } from './buckets.ts';
 import { Candidates } from './candidates.ts';
 import { Cells } from './cells.ts';
+import { Coverage } from './coverage.ts';
 import { Database, type OpenOptions } from './database.ts';
 import { Decisions } from './decisions.ts';
 import { Erasure } from './erasure.ts';
@@ -35,6 +36,7 @@ export class Store {
   readonly buckets: Buckets;
   readonly candidates: Candidates;
   readonly cells: Cells;
+  readonly coverage: Coverage;
   readonly decisions: Decisions;
   readonly erasure: Erasure;
   readonly expiry: Expiry;
@@ -65,6 +67,7 @@ export class Store {
     this.baselines = new Baselines(db);
     this.buckets = new Buckets(db, this.cells);
     this.candidates = new Candidates(db);
+    this.coverage = new Coverage(db);
     this.decisions = new Decisions(db);
     this.goldenCases = new GoldenCases(db);
     this.instruments = new Instruments(db);

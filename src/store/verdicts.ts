@@ -1,6 +1,7 @@
 import type { Range } from '../domain/baseline.ts';
 import type { Outcome, OutcomeCounts, Verdict } from '../domain/verdict.ts';
 import type { Database } from './database.ts';
+import type { InstrumentName } from './instruments.ts';
 import type { RecordRow } from './interactions.ts';
 
 /** A verdict as drift sees it. */
@@ -46,9 +47,26 @@ export class Verdicts {
     return this.db.get(`${VOTES} WHERE i.id = ?`, instrumentId, interactionId);
   }
 
-  /** The votes on numbers in a range. */
-  numbers(instrumentId: number, { from, to }: Range): (Vote & { value: number })[] {
-    const sql = `${VOTES} WHERE i.minute >= ? AND i.minute < ? AND v.weight > 0 AND v.value IS NOT NULL`;
+  /** A record's verdicts under every instrument. */
+  votesOf(
+    interactionId: number,
+  ): (Pick<Vote, 'outcome' | 'value' | 'weight'> & InstrumentName & { counted: number })[] {
+    const sql = `SELECT grader AS name, fingerprint, outcome, value, weight, counted
+      FROM verdicts JOIN instruments ON id = instrument_id WHERE interaction_id = ?`;
+    return this.db.all(sql, interactionId);
+  }
+
+  /** The errors up to a record that have no vote and await no other try. */
+  weightlessErrors({ name, fingerprint }: InstrumentName, upToId: number): number[] {
+    const sql = `SELECT interaction_id AS id FROM verdicts INDEXED BY faults_by_minute JOIN instruments n ON n.id = instrument_id
+      WHERE outcome IN ('fail', 'error') AND outcome = 'error' AND weight = 0 AND grader = ? AND fingerprint = ? AND interaction_id <= ?
+        AND interaction_id NOT IN (SELECT interaction_id FROM jobs WHERE grader = ? AND stage = 'again')`;
+    return this.db.all<{ id: number }>(sql, name, fingerprint, upToId, name).map(({ id }) => id);
+  }
+
+  /** The votes on numbers in a range, and if asked those of the errors, which have no value. */
+  numbers(instrumentId: number, { from, to }: Range, withErrors = false): (Vote & { value: number })[] {
+    const sql = `${VOTES} WHERE i.minute >= ? AND i.minute < ? AND v.weight > 0 AND (v.value IS NOT NULL OR ${withErrors} AND v.outcome = 'error')`;
     return this.db.all(sql, instrumentId, from, to);
   }
 
@@ -61,15 +79,16 @@ export class Verdicts {
     return this.db.all(
       `SELECT i.id, i.request_id AS requestId, v.outcome
        FROM interactions i CROSS JOIN verdicts v ON v.interaction_id = i.id AND v.instrument_id = ?
-       WHERE i.minute >= ? AND i.minute < ? AND v.weight > 0 AND i.position < i.base_rate * ?
+       WHERE i.minute >= ? AND i.minute < ? AND v.weight > 0 AND v.outcome != 'error' AND i.position < i.base_rate * ?
          AND EXISTS (SELECT 1 FROM texts WHERE interaction_id = i.id)`,
       ...[instrumentId, from, to, share],
     );
   }
 
-  withdrawVote(interactionId: number, instrumentId: number): void {
+  setWeight(interactionId: number, instrumentId: number, weight: number): void {
     this.db.run(
-      'UPDATE verdicts SET weight = 0 WHERE interaction_id = ? AND instrument_id = ?',
+      'UPDATE verdicts SET weight = ? WHERE interaction_id = ? AND instrument_id = ?',
+      weight,
       interactionId,
       instrumentId,
     );

@@ -7,7 +7,7 @@ export interface Voter {
   turns: number;
 }
 
-/** Who votes for one conversation on one of its days, by instrument. */
+/** Who votes for one conversation on one of its days, by instrument. Its id negated stands for its errors. */
 export type Voters = Map<number, Voter>;
 
 type Row = [instrumentId: number, interactionId: number, position: number, turns: number];

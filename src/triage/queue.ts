@@ -80,7 +80,7 @@ export function fileUnder(
   const { interaction, minute } = stored;
   const returned = cameBack(store, candidate, stored);
   if (returned) candidates.setState(candidate.id, 'open', true);
-  candidates.count(candidate.id, candidate.risk, minute, stored.cellId);
+  candidates.count(candidate.id, candidate.risk, stored);
 
   const isRoutine =
     candidate.count > FAMILIAR && candidate.count % FAMILIAR !== 0 && minute - candidate.lastMinute < 60;

@@ -2,7 +2,6 @@ import { expect, test } from 'vitest';
 import { regradeBaseline } from '../../src/baseline/approve.ts';
 import { DAY, HOUR } from '../../src/domain/time.ts';
 import { checkAnchors } from '../../src/pipeline/watch/anchors.ts';
-import { headlineOf } from '../../src/report/headline.ts';
 import { scrape } from '../../src/server/metrics/scrape.ts';
 import { judgedMonitor } from '../support/judged.ts';
 import { traffic } from '../support/monitor.ts';

@@ -1,4 +1,5 @@
 import type { Command } from 'commander';
+import { carryOverBaseline } from '../../baseline/upgrade.ts';
 import type { Delivery, Rejection } from '../../domain/delivery.ts';
 import { UsageError } from '../../domain/errors.ts';
 import { formatNumber, percent, plural } from '../../domain/format.ts';
@@ -14,11 +15,17 @@ import { statusPage } from '../views/status.ts';
 
 const REJECTIONS_SHOWN = 50;
 
-function summary({ received, stored, sampled_out, duplicate, invalid, behind_cursor }: Replayed): string {
+function summary({ received, stored, sampled_out, duplicate, invalid, behind_cursor, unwatched }: Replayed): string {
   const fates = `${formatNumber(stored)} graded, ${formatNumber(sampled_out)} sampled out, ${formatNumber(duplicate)} duplicate, ${formatNumber(invalid)} invalid`;
-  const late = `${plural(behind_cursor, 'record lies', 'records lie')} behind the watch's cursor, in minutes that are not tested again.`;
-  const remedy = 'They count in later windows. To watch them in order, run `baseline activate` on the active baseline.';
-  return `Read ${plural(received, 'record')}: ${fates}.${behind_cursor > 0 ? `\n${late} ${remedy}` : ''}`;
+  return [
+    `Read ${plural(received, 'record')}: ${fates}.`,
+    behind_cursor > 0 &&
+      `${plural(behind_cursor, 'record')} came after newer ones, so their minutes were tested again.`,
+    unwatched > 0 &&
+      `${plural(unwatched, 'record is', 'records are')} dated before the baseline's end, or weeks after all the rest, and not watched. If that is not meant, check the timestamps.`,
+  ]
+    .filter(Boolean)
+    .join('\n');
 }
 
 function replay(files: string[], options: Options): Promise<void> {
@@ -46,6 +53,10 @@ function replay(files: string[], options: Options): Promise<void> {
         clearProgress();
         console.error(printable(`${file} ${place}: ${error}`));
       };
+      await withProgress(
+        () => 'Measuring the baseline again after the upgrade',
+        () => carryOverBaseline(monitor),
+      );
       const replayed = await withProgress(
         () => reading ?? `Grading and watching: ${plural(monitor.store.ledger.total('pending'), 'record')} to go`,
         () => replayBatches(monitor, batches(), onRejection),

@@ -23,8 +23,11 @@ function facts(alert: AlertReport): string {
   const { state, onset, fired_at, cleared_at, threshold, floor, change } = alert;
   const rows: [string, string | false | null | undefined][] = [
     ['State', cleared_at ? `${state} at ${formatTime(cleared_at)} UTC` : state],
-    ['Cause', CAUSES[alert.cause]],
+    ['Cause', alert.test === 'errors' ? 'the examples below give the errors' : CAUSES[alert.cause]],
     ['Onset', `about ${formatTime(onset)} UTC; fired at ${formatTime(fired_at)}`],
+    ['Found', alert.found_late_at && `at ${formatTime(alert.found_late_at)} UTC, in records that came late`],
+    ['Where', alert.new_traffic && 'in new traffic, with labels that the baseline lacks'],
+    ['Passing', alert.test === 'errors' && 'could be graded, whatever the verdict'],
     ['Passing', threshold !== undefined && `no worse than ${threshold.toLocaleString('en-US')}`],
     ['Since the onset', rateWithInterval(alert.since_onset)],
     ['When it fired', rateWithInterval(alert.live)],
@@ -42,7 +45,11 @@ function facts(alert: AlertReport): string {
 
 export function alertPage(alert: AlertReport): string {
   const verb = alert.level === 'page' ? 'is' : 'may be';
-  const standard = alert.test === 'floor' ? 'under its floor' : 'worse than the baseline';
+  const standard = {
+    floor: 'under its floor',
+    drift: 'worse than the baseline',
+    errors: 'unable to grade more records than before',
+  }[alert.test];
   return page(
     heading(printable(`Alert ${alert.id}: ${measureName(alert)} on ${sliceName(alert.slice)} ${verb} ${standard}`)),
     facts(alert),

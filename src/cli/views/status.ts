@@ -4,7 +4,6 @@ import { sliceName } from '../../domain/labels.ts';
 import type { SeriesState } from '../../domain/series.ts';
 import { OUTCOMES } from '../../domain/verdict.ts';
 import type { AlertSummary } from '../../report/alert-summary.ts';
-import { headlineOf } from '../../report/headline.ts';
 import type { SeriesReport } from '../../report/series.ts';
 import type { Status } from '../../report/status.ts';
 import { bullets, type Colour, page, paint, printable, section, table } from '../terminal.ts';
@@ -19,7 +18,11 @@ const STATE_COLOURS: Record<SeriesState, Colour> = {
   no_baseline: 'yellow',
   stale_baseline: 'yellow',
 };
-const ANSWER_COLOURS = { worse: 'red', unknown: 'yellow', no_worse: 'green' } as const;
+const VERDICT_LINES: Record<Status['verdict'], [text: string, Colour]> = {
+  ok: ['ok. Recent traffic was compared with the approved release, and no drop was found.', 'green'],
+  worse: ['worse.', 'red'],
+  cannot_tell: ['cannot tell.', 'yellow'],
+};
 /** With more series than this, slices that need no attention are left out. */
 const FULL_TABLE = 40;
 const CLOSED_ALERTS = 5;
@@ -35,7 +38,7 @@ export function alertTable(alerts: AlertSummary[]): string {
     alerts.map((alert) => [
       alert.id,
       { text: alert.state, colour: alert.state === 'open' ? 'red' : undefined },
-      measureName(alert),
+      alert.test === 'errors' ? `${alert.grader} errors` : measureName(alert),
       sliceName(alert.slice),
       alert.cause,
       formatTime(alert.onset),
@@ -62,7 +65,7 @@ function seriesTable(series: SeriesReport[]): string {
 
 export function statusPage(status: Status, all = false): string {
   const { baseline, series } = status;
-  const { answer, text } = headlineOf(status);
+  const [text, colour] = VERDICT_LINES[status.verdict];
   const shown = series.filter(
     ({ slice, state }) => all || series.length <= FULL_TABLE || state === 'drifting' || sliceName(slice) === 'all',
   );
@@ -72,7 +75,7 @@ export function statusPage(status: Status, all = false): string {
     baseline &&
     `Baseline ${baseline.id}: ${formatTime(baseline.from)} to ${formatTime(baseline.to)} UTC, approved by ${baseline.approved_by}`;
   return page(
-    paint(printable(`${status.service}: ${text}`), ANSWER_COLOURS[answer]),
+    [paint(printable(`${status.service}: ${text}`), colour), bullets(status.reasons)].filter(Boolean).join('\n'),
     [countsLine(status.counts), approval && printable(approval)].filter(Boolean).join('\n'),
     section('Alerts', alerts, alertTable),
     alerts.length < status.alerts.length && 'Earlier alerts are in `alerts list`.',
@@ -80,6 +83,10 @@ export function statusPage(status: Status, all = false): string {
     shown.length < series.length &&
       `${plural(series.length - shown.length, 'more slice series', 'more slice series')}: see \`status --all\`.`,
     section('Version changes (UTC)', status.version_changes, versionLines),
-    section('Notices', status.notices, (notices) => bullets(notices.map(({ message }) => message))),
+    section(
+      'Notices',
+      status.notices.filter(({ message }) => !status.reasons.includes(message)),
+      (notices) => bullets(notices.map(({ message }) => message)),
+    ),
   );
 }

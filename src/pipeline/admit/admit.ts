@@ -17,6 +17,16 @@ export interface AdmitOptions {
   onStored?: (minutes: number[]) => void;
 }
 
+/** The judge's backlog is no reason to refuse a record, since grading gives that up to make room. */
+function isQueueFull({ store, config, graders }: Monitor): boolean {
+  const { queue } = config.limits;
+  if (store.ledger.total('pending') < queue) return false;
+  const oldest = graders.map(({ kind, name }) =>
+    kind === 'code' ? store.queue.oldestUnfinished(name)?.id : undefined,
+  );
+  return oldest.some((id) => id !== undefined && store.interactions.lastId() - id + 1 >= queue);
+}
+
 /** One transaction. A file has no sender to acknowledge, so `replay` waits for the disk once, at its end. */
 function commit(
   monitor: Monitor,
@@ -27,7 +37,7 @@ function commit(
   if (!store.file.isInPlace())
     throw new Overloaded('The database file was moved or deleted while in use. Put it back, and send these again.');
   const { receipts, minutes } = store[source === 'live' ? 'write' : 'writeUnsynced'](() => {
-    if (source === 'live' && store.ledger.total('pending') >= config.limits.queue) {
+    if (source === 'live' && isQueueFull(monitor)) {
       throw new Overloaded(`${config.limits.queue} records await grading (limits.queue). Send these again later.`);
     }
     if (store.file.used() >= FULL_AT * config.retention.max_size) {

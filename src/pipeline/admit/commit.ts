@@ -1,8 +1,10 @@
 import { watchedLabels } from '../../config/schema.ts';
 import { appendTo } from '../../domain/collections.ts';
 import type { Receipt } from '../../domain/delivery.ts';
-import { MINUTE, minuteOf } from '../../domain/time.ts';
+import { CLOCK_SKEW, minuteOf } from '../../domain/time.ts';
 import { errored } from '../../domain/verdict.ts';
+import type { IntakeChange } from '../../monitor/intake.ts';
+import { noteIntake } from '../../monitor/intake.ts';
 import type { Monitor } from '../../monitor/monitor.ts';
 import type { StoredRecord } from '../../store/interactions.ts';
 import { LIVE } from '../../store/spans.ts';
@@ -10,9 +12,6 @@ import type { Store } from '../../store/store.ts';
 import { VerdictWriter } from '../grade/verdict-writer.ts';
 import type { PreparedBatch, SampledRecord } from './prepare.ts';
 import { holdSpans, type PreparedSpans } from './spans.ts';
-
-/** A live record may be this far ahead of our clock before its own is taken to be wrong. */
-export const CLOCK_SKEW = 2 * MINUTE;
 
 const TOO_OLD = {
   code: 'too_old',
@@ -47,9 +46,25 @@ function count({ store: { ledger }, clock }: Monitor, receipts: Receipt[]): void
   }
 }
 
+/** In sampled records: one that could not be read would have been sampled only at the rate. */
+function intakeOf(batches: PreparedBatch[], receipts: Receipt[], rate: number): IntakeChange {
+  const change = { stored: 0, invalid: 0, due: 0, taken: 0 };
+  for (const [at, { sampled, sampledOut, unreadable = 0, ofTraces }] of batches.entries()) {
+    const { stored, rejected } = receipts[at] as Receipt;
+    change.stored += stored;
+    change.invalid += rejected.length - unreadable * (1 - rate);
+    // A trace was sampled by its id when its spans came.
+    if (ofTraces) continue;
+    change.due += (sampled.length + sampledOut) * rate;
+    change.taken += sampled.filter(({ position }) => position < rate).length;
+  }
+  return change;
+}
+
 /** One transaction's worth of storing. */
 class Intake {
   readonly minutes: number[] = [];
+  reusedIds = 0;
   private readonly jobs = new Map<string, number[]>();
   private readonly writer: VerdictWriter;
   private readonly file: ReturnType<Store['cells']['cellResolver']>;
@@ -71,7 +86,10 @@ class Intake {
     const { store, config } = monitor;
     const { interaction, time, subjectId, position, graders, ungradable } = sampled;
     const { request_id: requestId, conversation_id: conversationId = null } = interaction;
-    if (store.interactions.has(requestId)) return 'duplicate';
+    if (store.interactions.has(requestId)) {
+      this.reusedIds += Number(store.interactions.isReused(interaction));
+      return 'duplicate';
+    }
     const subjectHash =
       subjectId === undefined ? (sampled.subjectHash ?? null) : store.interactions.subjectHash(subjectId);
     if (store.erasure.hasTombstone({ requestId, conversationId, subjectHash }, time)) return 'duplicate';
@@ -135,5 +153,9 @@ export function storePrepared(
   });
   intake.close();
   count(monitor, receipts);
+  noteIntake(monitor.store, {
+    ...intakeOf(batches, receipts, monitor.config.sample.rate),
+    reusedIds: intake.reusedIds,
+  });
   return { receipts, minutes: intake.minutes };
 }

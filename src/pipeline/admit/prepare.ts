@@ -43,6 +43,9 @@ export interface SampledRecord extends Pick<Rejection, 'index' | 'place'> {
 export interface PreparedBatch {
   sampled: SampledRecord[];
   sampledOut: number;
+  /** Of the rejected, those that were refused before it was known whether they are sampled. */
+  unreadable?: number;
+  ofTraces?: boolean;
   /** The lowest rate of any `forward` process that these came through, if it is under our own. */
   lowForwarder?: number;
   rejected: Rejection[];
@@ -72,10 +75,14 @@ export function createPrepare(reader: RecordReader, config: Pick<Config, 'sample
   };
 
   /** Undefined if no grader takes it. */
-  const prepareOne = (delivery: Delivery, index: number, arrivedAt: number): SampledRecord | Invalid | undefined => {
+  const prepareOne = (
+    delivery: Delivery,
+    index: number,
+    arrivedAt: number,
+  ): SampledRecord | (Invalid & { isUnread?: true }) | undefined => {
     if (isPassedOver(delivery)) return undefined;
     const head = reader.head(delivery, arrivedAt);
-    if ('invalid' in head) return head;
+    if ('invalid' in head) return { ...head, isUnread: true };
     const position = positionOf(head.requestId);
     const baseRate = baseRateOf(head.slices);
     if (position >= baseRate && position >= highestOwnRate) return undefined;
@@ -106,9 +113,10 @@ export function createPrepare(reader: RecordReader, config: Pick<Config, 'sample
       if (forwardedRate < (prepared.lowForwarder ?? highestRate)) prepared.lowForwarder = forwardedRate;
       const fate = prepareOne(delivery, index, arrivedAt);
       if (!fate) prepared.sampledOut++;
-      else if ('invalid' in fate)
+      else if ('invalid' in fate) {
         prepared.rejected.push({ index, place: delivery.place, code: fate.invalid, error: fate.error });
-      else prepared.sampled.push(fate);
+        if (fate.isUnread) prepared.unreadable = (prepared.unreadable ?? 0) + 1;
+      } else prepared.sampled.push(fate);
     });
     return prepared;
   };

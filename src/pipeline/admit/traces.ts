@@ -88,6 +88,7 @@ export class Assembly {
       // Another process may have erased a trace meanwhile.
       const closed = outcomes.filter(({ trace }) => store.spans.close(trace.traceId, clock()));
       const all: PreparedBatch = {
+        ofTraces: true,
         sampled: closed.flatMap(({ prepared }) => prepared.sampled),
         sampledOut: closed.reduce((sum, { prepared }) => sum + prepared.sampledOut, 0),
         rejected: closed.flatMap(({ prepared }) => prepared.rejected),

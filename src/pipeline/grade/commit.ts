@@ -19,6 +19,8 @@ export interface Result {
   judgeResult?: JudgeResult;
   /** For the judge's graders: whether the daily budget let the record through. */
   budget?: 'admitted' | 'thinned';
+  /** Not even a transient error is tried again. */
+  isFinal?: boolean;
 }
 
 /** With the delay capped at an hour, a judge is given about a week to come back. */
@@ -54,7 +56,7 @@ function noteSecondOpinion(monitor: Monitor, record: StoredRecord, opinion: Verd
 function commitResult(
   monitor: Monitor,
   writer: VerdictWriter,
-  { record, jobs, verdicts, judgeResult, budget }: Result,
+  { record, jobs, verdicts, judgeResult, budget, isFinal }: Result,
 ): boolean {
   const { store } = monitor;
   noteJudgeCalls(monitor, judgeResult?.calls, jobs[0]?.stage === 'confirm' ? undefined : record?.minute);
@@ -67,7 +69,7 @@ function commitResult(
     const verdict = verdicts[at];
     if (!verdict) continue;
     if (verdict.outcome === 'error') monitor.log.warn({ grader: job.grader }, 'a grader erred; `status` has the cause');
-    if (verdict.transient) retryLater(monitor, job);
+    if (verdict.transient && !isFinal) retryLater(monitor, job);
     if (job.stage === 'confirm') {
       noteSecondOpinion(monitor, record, verdict);
     } else {

@@ -1,3 +1,4 @@
+import { createYield } from '../../domain/async.ts';
 import { errored } from '../../domain/verdict.ts';
 import type { Grader } from '../../graders/grader.ts';
 import type { Monitor } from '../../monitor/monitor.ts';
@@ -7,6 +8,8 @@ import { Lane, type LanePlan } from './lane.ts';
 
 const CODE_BATCH = 200;
 const MODULE_BATCH = 25;
+/** Retention keeps the database under 80% of its size when it can. Past this share, it cannot. */
+const SHED_AT = 0.82;
 const UNKNOWN_GRADER = errored(
   'this grader is not in the config of the process that grades. Restart `serve` if it is new',
 );
@@ -73,6 +76,20 @@ export class Grading {
         await lane.run(stop);
       }),
     );
+  }
+
+  /** Records that await the judge cannot expire. Before they crowd out new ones, the oldest go unjudged. True if any did. */
+  async shedJudgeBacklog(stop: AbortSignal): Promise<boolean> {
+    const { store, config, runner } = this.monitor;
+    const lane = runner.judge && this.lanes.at(-1);
+    const keep = 4 * (runner.judge?.concurrency ?? 1);
+    const pending = store.ledger.total('pending');
+    // The size falls only once retention has run again, so a tenth of the backlog goes at a time.
+    const isLarge = store.file.used() > SHED_AT * config.retention.max_size;
+    const target = Math.min(config.limits.queue, isLarge ? 0.9 * pending : Infinity);
+    const yieldIfDue = createYield();
+    while (!stop.aborted && store.ledger.total('pending') > target && lane?.giveUpOldest(keep)) await yieldIfDue();
+    return store.ledger.total('pending') < pending;
   }
 
   /** Jobs of a grader that has left the config would otherwise be pending for ever. */

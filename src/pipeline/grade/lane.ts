@@ -3,7 +3,7 @@ import { createYield, Wakeup } from '../../domain/async.ts';
 import { appendTo } from '../../domain/collections.ts';
 import { messageOf } from '../../domain/errors.ts';
 import { SECOND } from '../../domain/time.ts';
-import { errored, OUT_OF_SCOPE, skip } from '../../domain/verdict.ts';
+import { errored, OUT_OF_SCOPE, OVER_BUDGET, skip } from '../../domain/verdict.ts';
 import type { Grader } from '../../graders/grader.ts';
 import type { GradeResult } from '../../graders/runner.ts';
 import type { Monitor } from '../../monitor/monitor.ts';
@@ -33,7 +33,14 @@ const GATHER = SECOND / 20;
 const CRASHES = errored('the process died three times while it graded this record alone. Try the record with `check`');
 const EXPIRED = errored('the text expired before it was graded. Raise retention.text, or sample less');
 
-const THINNED = { ...skip('left out to keep within judge.daily_budget'), fault: OUT_OF_SCOPE };
+const GIVE_UP_BATCH = 200;
+const GIVEN_UP = {
+  ...errored(
+    'the judge fell so far behind that its oldest records were given up. Raise its concurrency, or sample less',
+  ),
+  transient: true,
+};
+const THINNED = { ...skip(OVER_BUDGET), fault: OUT_OF_SCOPE };
 
 const interruptions = (task: Task): number => Math.max(...task.map((job) => job.interrupted));
 
@@ -77,6 +84,21 @@ export class Lane {
     }
   }
 
+  /** Ends the oldest first jobs unanswered, if more than `keep` records wait. Returns whether it ended any. */
+  giveUpOldest(keep: number): boolean {
+    const { store, runner } = this.monitor;
+    const graders = this.plan.stages.first ?? [];
+    const tasks = this.waiting('first', graders, GIVE_UP_BATCH + keep).slice(0, -keep);
+    const results = tasks.map((jobs): Result => {
+      const verdicts = jobs
+        .flatMap((job) => graders.filter(({ name }) => name === job.grader))
+        .map((grader) => runner.verdictOf(grader, GIVEN_UP));
+      return { record: store.interactions.byId(jobs[0].interactionId), jobs, verdicts, isFinal: true };
+    });
+    if (results.length > 0) commitVerdicts(this.monitor, results);
+    return results.length > 0;
+  }
+
   private fill(stop?: AbortSignal): void {
     while (this.batches < this.plan.width) {
       const tasks = this.claim();
@@ -98,22 +120,25 @@ export class Lane {
   }
 
   private claim(): Task[] {
-    const { store, clock } = this.monitor;
-    const { stages, batch } = this.plan;
-    for (const [stage, graders] of Object.entries(stages) as [Stage, Grader[]][]) {
-      const byRecord = new Map<number, Task>();
-      for (const { name } of graders) {
-        for (const job of store.queue.peek(name, stage, clock(), batch + this.underWay.size)) {
-          if (this.underWay.has(job.interactionId)) continue;
-          appendTo(byRecord, job.interactionId, job);
-        }
-      }
-      // Past the oldest `batch` records, a grader's list may have been cut off before a record's job.
-      const tasks = [...byRecord.values()].sort(([a], [b]) => a.interactionId - b.interactionId).slice(0, batch);
+    for (const [stage, graders] of Object.entries(this.plan.stages) as [Stage, Grader[]][]) {
+      const tasks = this.waiting(stage, graders, this.plan.batch);
       const suspect = tasks.find((task) => interruptions(task) > 0);
       if (tasks.length > 0) return suspect ? [suspect] : tasks;
     }
     return [];
+  }
+
+  /** The oldest records whose jobs are due and not under way. */
+  private waiting(stage: Stage, graders: Grader[], limit: number): Task[] {
+    const { store, clock } = this.monitor;
+    const byRecord = new Map<number, Task>();
+    for (const { name } of graders) {
+      for (const job of store.queue.peek(name, stage, clock(), limit + this.underWay.size)) {
+        if (!this.underWay.has(job.interactionId)) appendTo(byRecord, job.interactionId, job);
+      }
+    }
+    // Past the oldest `limit` records, a grader's list may have been cut off before a record's job.
+    return [...byRecord.values()].sort(([a], [b]) => a.interactionId - b.interactionId).slice(0, limit);
   }
 
   private async work(tasks: Task[], stop?: AbortSignal): Promise<void> {

@@ -2,10 +2,12 @@ import { conversationsVote } from '../../config/schema.ts';
 import { isPastCutoff } from '../../domain/baseline.ts';
 import { sliceName } from '../../domain/labels.ts';
 import { graderRate } from '../../domain/sample-rates.ts';
+import { ERRORS_OF_NUMBERS } from '../../domain/series.ts';
 import { OUT_OF_SCOPE, OUTCOMES, type Outcome, type OutcomeCounts, type Verdict } from '../../domain/verdict.ts';
 import { CROWDED_TURNS, takesVote, unlinkedWeight, votingDay } from '../../drift/vote.ts';
 import type { Monitor } from '../../monitor/monitor.ts';
 import { BucketChanges } from '../../store/buckets.ts';
+import type { InstrumentName } from '../../store/instruments.ts';
 import { instrumentOf } from '../../store/instruments.ts';
 import type { RecordRow } from '../../store/interactions.ts';
 import type { Measure } from '../../store/measures.ts';
@@ -15,7 +17,12 @@ import type { Voters } from '../../store/voters.ts';
 /** Adds a vote to a measure's buckets, or with `sign` −1 takes it back. A number votes only where it has a cutoff. */
 export function countVote(changes: BucketChanges, { cutoff }: Pick<Measure, 'cutoff'>, vote: Vote, sign = 1): void {
   const { outcome, value, weight, minute, cellId } = vote;
-  if (weight === 0 || (value === null) !== (cutoff === undefined)) return;
+  if (weight === 0) return;
+  if (outcome === 'error') {
+    if (!cutoff || cutoff.quantile === ERRORS_OF_NUMBERS) changes.add(minute, cellId, 0, 0, sign * weight);
+    return;
+  }
+  if ((value === null) !== (cutoff === undefined)) return;
   const isLoss = cutoff && value !== null ? isPastCutoff(value, cutoff) : outcome === 'fail';
   changes.add(minute, cellId, isLoss ? sign * weight : 0, sign * weight);
 }
@@ -34,7 +41,7 @@ interface GraderChanges {
  * so that a batch writes each bucket and total once.
  */
 export class VerdictWriter {
-  private readonly byGrader = new Map<string, GraderChanges>();
+  private readonly byInstrument = new Map<number, GraderChanges>();
   private readonly conversations = new Map<string, { day: number; conversationId: string; voters: Voters }>();
   /** A record's verdicts come one after another. */
   private latest?: { record: RecordRow; voters: Voters };
@@ -47,14 +54,19 @@ export class VerdictWriter {
    */
   write(record: RecordRow, verdict: Verdict, occasion: 'first' | 'again' | 'remeasured'): boolean {
     const { verdicts } = this.monitor.store;
-    const pending = this.changesOf(verdict);
+    const pending = this.changesOf(instrumentOf(verdict));
     const value = verdict.value ?? null;
     const earlier = occasion === 'first' ? undefined : verdicts.vote(record.id, pending.id);
-    if (earlier?.outcome === verdict.outcome && earlier.value === value) return false;
+    if (earlier?.outcome === verdict.outcome && earlier.value === value) {
+      // An outage's error has turned out to last.
+      if (verdict.outcome === 'error' && !verdict.transient && earlier.weight === 0)
+        this.countError(record, instrumentOf(verdict));
+      return false;
+    }
     if (earlier) this.count(pending, earlier, -1);
     if (earlier?.counted) this.total(pending, record.cellId).standing[earlier.outcome]--;
 
-    const weight = this.weightOf(pending, record, verdict.outcome, earlier !== undefined);
+    const weight = verdict.transient ? 0 : this.weightOf(pending, record, verdict.outcome, earlier !== undefined);
     const joinsTotals = occasion !== 'remeasured' || earlier?.counted === 1;
     verdicts.put(record, pending.id, verdict, weight, joinsTotals);
     this.count(pending, { outcome: verdict.outcome, value, weight, minute: record.minute, cellId: record.cellId }, 1);
@@ -67,11 +79,35 @@ export class VerdictWriter {
     return true;
   }
 
+  /** Gives its vote to a stored error that has none. */
+  countError(record: RecordRow, instrument: InstrumentName): void {
+    const pending = this.changesOf(instrument);
+    const weight = this.weightOf(pending, record, 'error', true);
+    this.monitor.store.verdicts.setWeight(record.id, pending.id, weight);
+    this.count(pending, { ...record, outcome: 'error', value: null, weight }, 1);
+  }
+
+  /** Moves a record to another cell, with its votes and totals under every instrument. */
+  refile(record: RecordRow, cellId: number): void {
+    const { verdicts, interactions } = this.monitor.store;
+    for (const vote of verdicts.votesOf(record.id)) {
+      const pending = this.changesOf(vote);
+      for (const [cell, sign] of [
+        [record.cellId, -1],
+        [cellId, 1],
+      ] as const) {
+        this.count(pending, { ...vote, minute: record.minute, cellId: cell }, sign);
+        if (vote.counted) this.total(pending, cell).standing[vote.outcome] += sign;
+      }
+    }
+    interactions.setCell(record.id, cellId);
+  }
+
   close(): void {
     const { store } = this.monitor;
     for (const { day, conversationId, voters } of this.conversations.values())
       store.voters.save(day, conversationId, voters);
-    for (const pending of this.byGrader.values()) {
+    for (const pending of this.byInstrument.values()) {
       for (const { measure, changes } of pending.measures) store.buckets.apply(measure, changes);
       store.instruments.noteOutcomes(pending.id, pending.verdicts);
       for (const [cellId, { standing, issued }] of pending.totals) {
@@ -89,21 +125,26 @@ export class VerdictWriter {
   private weightOf(pending: GraderChanges, record: RecordRow, outcome: Outcome, isReplacement: boolean): number {
     const { store, config } = this.monitor;
     const { conversationId, id: interactionId, position } = record;
-    if (outcome === 'skip' || outcome === 'error') return 0;
+    if (outcome === 'skip') return 0;
     if (!conversationsVote(config)) return 1;
     if (conversationId === null)
       return unlinkedWeight(graderRate(record.baseRate, config.graders[pending.grader] ?? {}));
 
     const voters = this.votersOf(record, conversationId);
-    const voter = voters.get(pending.id);
+    // A conversation has one vote among the errors, apart from its vote among the passes and failures.
+    const series = outcome === 'error' ? -pending.id : pending.id;
+    const voter = voters.get(series);
     const wins = takesVote(record, voter);
     const turns = (voter?.turns ?? 0) + Number(!isReplacement);
-    voters.set(pending.id, { ...(wins || !voter ? { interactionId, position } : voter), turns });
+    voters.set(series, { ...(wins || !voter ? { interactionId, position } : voter), turns });
     if (turns === CROWDED_TURNS + 1) store.ledger.setFact('crowded_at', record.arrivedAt);
     if (wins && voter && voter.interactionId !== interactionId) {
       const displaced = store.verdicts.vote(voter.interactionId, pending.id);
-      if (displaced) this.count(pending, displaced, -1);
-      store.verdicts.withdrawVote(voter.interactionId, pending.id);
+      // Graded again since, it may now vote in the other series.
+      if (displaced && (displaced.outcome === 'error') === (outcome === 'error')) {
+        this.count(pending, displaced, -1);
+        store.verdicts.setWeight(voter.interactionId, pending.id, 0);
+      }
     }
     return wins ? 1 : 0;
   }
@@ -133,15 +174,14 @@ export class VerdictWriter {
     return total;
   }
 
-  private changesOf(verdict: Verdict): GraderChanges {
+  private changesOf(instrument: InstrumentName): GraderChanges {
     const { instruments, measures } = this.monitor.store;
-    // One process has one instrument for each grader.
-    let pending = this.byGrader.get(verdict.grader);
+    const id = instruments.idOf(instrument);
+    let pending = this.byInstrument.get(id);
     if (!pending) {
-      const id = instruments.idOf(instrumentOf(verdict));
       const open = measures.of(id).map((measure) => ({ measure, changes: new BucketChanges() }));
-      pending = { id, grader: verdict.grader, measures: open, verdicts: [], totals: new Map() };
-      this.byGrader.set(verdict.grader, pending);
+      pending = { id, grader: instrument.name, measures: open, verdicts: [], totals: new Map() };
+      this.byInstrument.set(id, pending);
     }
     return pending;
   }

@@ -18,7 +18,7 @@ export function cellRates(config: Config, grader: Grader): (labels: Labels) => n
 
 /** What the baseline holds for this grader, if it was measured with this very instrument. */
 export function frozenFor(
-  baseline: Measurement | undefined,
+  baseline: Pick<Measurement, 'measures'> | undefined,
   grader: Grader,
   quantile?: Quantile,
 ): FrozenMeasure | undefined {
@@ -59,4 +59,11 @@ export function planWatch({ config, graders }: Toolkit, baseline: Measurement | 
     if (!plan) throw new Error(`no plan was made for the grader ${grader.name}`);
     return plan;
   };
+}
+
+/** What the baseline holds for this grader, if nothing but an upgrade of the built-in rules has changed it since. */
+export function frozenBeforeUpgrade(baseline: Measurement | undefined, grader: Grader): FrozenMeasure[] {
+  const isFormer = (measure: FrozenMeasure): boolean =>
+    measure.grader === grader.name && grader.formerFingerprints.includes(measure.fingerprint);
+  return baseline?.measures.filter(isFormer) ?? [];
 }

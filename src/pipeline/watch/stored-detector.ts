@@ -1,23 +1,27 @@
 import type { Alert } from '../../domain/alert.ts';
 import type { Baseline } from '../../domain/baseline.ts';
 import { sliceName } from '../../domain/labels.ts';
-import { DriftDetector, type DriftEvent } from '../../drift/detector.ts';
-import type { MeasurePlan } from '../../drift/plan.ts';
+import type { DriftEvent } from '../../drift/detector.ts';
 import type { Grader } from '../../graders/grader.ts';
 import type { Monitor } from '../../monitor/monitor.ts';
 import { BucketChanges } from '../../store/buckets.ts';
 import type { Measure } from '../../store/measures.ts';
 import { countVote } from '../grade/verdict-writer.ts';
+import type { MeasurePlans, TestSetup } from './measure-tests.ts';
+import { MeasureTests } from './measure-tests.ts';
 import { cellRates } from './plans.ts';
+import { Retest } from './retest.ts';
 
-/** About so many buckets go into one transaction, which keeps it to a few milliseconds. */
-const STRIDE = 1000;
+/** A producer that is always late asks for one retest after another. They may take this share of the time. */
+const RETEST_SHARE = 0.05;
+const CHEAP_RETEST_MS = 20;
 
-/** Ties one measure's detector to the store. Every method runs in a write transaction of the caller's. */
+/** Ties one measure's detectors to the store. Every method runs in a write transaction of the caller's. */
 export class StoredDetector {
-  private readonly detector: DriftDetector;
-  private readonly start: number;
-  private cursor: number;
+  private readonly setup: TestSetup;
+  private tests: MeasureTests;
+  private retest?: { run: Retest; tookMs: number };
+  private nextRetestAt = 0;
   /** The minute that the stored snapshot describes, unless votes have come since. */
   private snapshotAt?: number;
 
@@ -25,56 +29,70 @@ export class StoredDetector {
     private readonly monitor: Monitor,
     private readonly grader: Grader,
     private readonly measure: Measure,
-    plan: MeasurePlan,
+    plans: MeasurePlans,
     private readonly baseline?: Baseline,
   ) {
     const { store, config } = monitor;
-    this.start = baseline?.to ?? 0;
-    this.cursor = Math.max(measure.cursor ?? -1, this.start - 1);
-    // The history that is read next already holds them.
-    store.buckets.takeLate(measure.id);
-    const alerts = this.alerts();
-    this.detector = new DriftDetector({
-      plan,
-      rateOf: cellRates(config, grader),
-      start: this.start,
-      cursor: this.cursor,
-      history: (from, to) => store.buckets.sum(measure.id, { from, to }),
-      open: alerts.filter(({ closed }) => !closed),
-      cleared: alerts.flatMap(({ slice, test, closed }) =>
-        closed && closed.as !== 'escalated' ? [{ slice, test, minute: closed.minute }] : [],
-      ),
-    });
+    this.setup = { store, measureId: measure.id, plans, rateOf: cellRates(config, grader), start: baseline?.to ?? 0 };
+    store.measures.reclaimRetest(measure.id);
+    this.tests = this.restored(Math.max(measure.cursor ?? -1, this.setup.start - 1));
   }
 
-  /** Steps through the next minutes that hold votes. Returns true once it has reached the watermark. */
-  advance(watermark: number): boolean {
+  /** Goes on by one stride. Returns true once it has reached the watermark. With `isAwaited`, it puts nothing off. */
+  advance(watermark: number, isAwaited: boolean): boolean {
     const { buckets, measures } = this.monitor.store;
     const { id } = this.measure;
-    if (this.recount()) return false;
+    if (this.recount() || this.testLateMinutes(watermark, isAwaited)) return false;
+    const { tests } = this;
     const late = buckets.takeLate(id);
-    const last = Math.min(watermark, buckets.minuteAfter(id, this.cursor + 1, STRIDE) ?? watermark);
-    const fresh = buckets.between(id, { from: this.cursor + 1, to: last + 1 });
+    for (const bucket of late) tests.add(bucket);
+    const { events, buckets: fresh, reached } = tests.stride(watermark);
+    for (const event of late.length > 0 && fresh === 0 ? tests.step(tests.cursor) : events) this.note(event);
+    if (fresh > 0) measures.setCursor(id, tests.cursor);
+    if (late.length + fresh > 0) this.snapshotAt = undefined;
+    if (reached < watermark) return false;
 
-    for (const bucket of late) this.detector.add(bucket);
-    if (late.length > 0 && fresh.length === 0) this.step(this.cursor);
-    fresh.forEach((bucket, at) => {
-      this.detector.add(bucket);
-      if (fresh[at + 1]?.minute !== bucket.minute) this.step(bucket.minute);
-    });
-    if (fresh.length > 0) measures.setCursor(id, this.cursor);
-    if (late.length + fresh.length > 0) this.snapshotAt = undefined;
-    if (last < watermark) return false;
-
-    const minute = Math.max(watermark, this.cursor);
+    const minute = Math.max(watermark, tests.cursor);
     if (this.snapshotAt !== minute) {
-      measures.setSnapshot(
-        id,
-        { minute, readings: this.detector.readings(minute) },
-        this.detector.uncoveredShare(minute),
-      );
+      measures.setSnapshot(id, { minute, readings: tests.votes.readings(minute) }, tests.votes.uncoveredShare(minute));
       this.snapshotAt = minute;
     }
+    return true;
+  }
+
+  private restored(cursor: number): MeasureTests {
+    // The history that is read next already holds them.
+    if (this.monitor.store.buckets.takeLate(this.measure.id).length > 0) this.snapshotAt = undefined;
+    return new MeasureTests(this.setup, cursor, this.alerts());
+  }
+
+  /** Returns true while a retest is under way. */
+  private testLateMinutes(watermark: number, isAwaited: boolean): boolean {
+    const { store, clock } = this.monitor;
+    const began = performance.now();
+    if (!this.retest) {
+      const late = store.measures.toRetest(this.measure.id);
+      // A backlog that is still being graded holds the watermark back, and its later minutes wait.
+      if (!late || late.from > watermark || (!isAwaited && began < this.nextRetestAt)) return false;
+      const to = Math.min(late.to, watermark + 1);
+      store.measures.claimRetest(this.measure.id, to);
+      this.retest = { run: new Retest(this.setup, { ...late, to }, this.alerts()), tookMs: 0 };
+    }
+    const found = this.retest.run.advance(this.tests.cursor, this.alerts());
+    this.retest.tookMs += performance.now() - began;
+    if (!found) return true;
+
+    const { tookMs } = this.retest;
+    this.nextRetestAt = tookMs > CHEAP_RETEST_MS ? performance.now() + tookMs / RETEST_SHARE : 0;
+    this.retest = undefined;
+    store.measures.endRetest(this.measure.id);
+    for (const { clearedAt, ...event } of found) {
+      const late = { ...event, evidence: { ...event.evidence, foundLateAt: clock() } };
+      // One that is over must not end an alert that is open now.
+      if (clearedAt === undefined) this.note(late);
+      else store.alerts.close(this.open(late), clearedAt, 'recovered');
+    }
+    if (found.length > 0) this.tests = this.restored(this.tests.cursor);
     return true;
   }
 
@@ -89,15 +107,10 @@ export class StoredDetector {
     if (from === undefined) return false;
     const to = buckets.clearAround(id, from);
     const changes = new BucketChanges();
-    for (const vote of verdicts.numbers(instrumentId, { from, to })) countVote(changes, this.measure, vote);
+    for (const vote of verdicts.numbers(instrumentId, { from, to }, true)) countVote(changes, this.measure, vote);
     buckets.apply(this.measure, changes);
-    measures.setRecountFrom(id, to < (interactions.extent()?.to ?? 0) ? to : undefined);
+    measures.setRecountFrom(id, to < (interactions.extent(this.monitor.clock())?.to ?? 0) ? to : undefined);
     return true;
-  }
-
-  private step(minute: number): void {
-    this.cursor = minute;
-    for (const event of this.detector.step(minute)) this.note(event);
   }
 
   private note(event: DriftEvent): void {
@@ -108,19 +121,26 @@ export class StoredDetector {
       if (alert.closed || alert.test !== test || sliceName(alert.slice) !== name) continue;
       store.alerts.close(alert.id, minute, event.kind === 'cleared' ? 'recovered' : 'escalated');
     }
-    if (event.kind === 'fired') {
-      const { instrumentId, cutoff } = this.measure;
-      const baselineId = test === 'drift' ? this.baseline?.id : undefined;
-      const cause = this.grader.kind === 'code' ? 'agent' : undefined;
-      store.alerts.insert({ ...event, cause, instrumentId, quantile: cutoff?.quantile, baselineId });
-    }
-    log.info({ grader: this.grader.name, slice: name, test, severity: level }, `alert ${event.kind}`);
+    if (event.kind === 'fired') this.open(event);
+    else log.info({ grader: this.grader.name, slice: name, test, severity: level }, 'alert cleared');
+  }
+
+  /** Returns the alert's id. */
+  private open(event: DriftEvent & { kind: 'fired' }): string {
+    const { store, log } = this.monitor;
+    const { slice, test, level, evidence } = event;
+    const { instrumentId, cutoff } = this.measure;
+    const baselineId = evidence.baseline && this.baseline?.id;
+    // An error may be the agent's or the grader's, and judging the anchors again would not tell which.
+    const cause = test === 'errors' ? 'unknown' : this.grader.kind === 'code' ? 'agent' : undefined;
+    log.info({ grader: this.grader.name, slice: sliceName(slice), test, severity: level }, 'alert fired');
+    return store.alerts.insert({ ...event, cause, instrumentId, quantile: cutoff?.quantile, baselineId });
   }
 
   /** A drift alert of an earlier instrument is beyond this one's reach: it stays open until a person acts. */
   private alerts(): Alert[] {
     const { instrumentId, cutoff } = this.measure;
     const alerts = this.monitor.store.alerts.current(this.grader.name, cutoff?.quantile);
-    return alerts.filter((alert) => alert.instrumentId === instrumentId || alert.test === 'floor');
+    return alerts.filter((alert) => alert.instrumentId === instrumentId || alert.baselineId === undefined);
   }
 }

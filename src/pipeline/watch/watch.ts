@@ -1,7 +1,9 @@
 import { createYield } from '../../domain/async.ts';
+import { planErrors } from '../../drift/plan.ts';
 import type { Grader } from '../../graders/grader.ts';
 import type { Monitor } from '../../monitor/monitor.ts';
-import { type Plans, planWatch } from './plans.ts';
+import { STRAY_GAP } from '../../store/interactions.ts';
+import { frozenFor, type Plans, planWatch } from './plans.ts';
 import { StoredDetector } from './stored-detector.ts';
 import type { Watermark } from './watermark.ts';
 
@@ -20,10 +22,14 @@ export class WatchLoop {
   async pass(watermark: Watermark, stop?: AbortSignal): Promise<void> {
     const { store, graders, clock } = this.monitor;
     const [began, ticket] = [clock(), store.ledger.fact('ticket_taken') ?? 0];
+    const isAwaited = ticket > (store.ledger.fact('ticket_served') ?? 0);
     const yieldIfDue = createYield();
+    // An earlier pass may have followed a record whose date has since proved to be wrong.
+    const end = this.held ? undefined : store.interactions.extent(clock())?.to;
+    if (end !== undefined) store.writeUnsynced(() => store.measures.rewind(end + STRAY_GAP));
     try {
       for (const grader of graders) {
-        while (!store.writeUnsynced(() => this.advance(grader, watermark))) {
+        while (!store.writeUnsynced(() => this.advance(grader, watermark, isAwaited))) {
           if (stop?.aborted) return;
           await yieldIfDue();
         }
@@ -41,7 +47,7 @@ export class WatchLoop {
     }
   }
 
-  private advance(grader: Grader, watermark: Watermark): boolean {
+  private advance(grader: Grader, watermark: Watermark, isAwaited: boolean): boolean {
     const { store } = this.monitor;
     const epoch = store.ledger.fact('watch_epoch');
     const baseline = store.baselines.active();
@@ -53,10 +59,12 @@ export class WatchLoop {
     return store.measures.of(store.instruments.idOf(grader)).every((measure) => {
       let watch = watches.get(measure.id);
       if (!watch) {
-        watch = new StoredDetector(this.monitor, grader, measure, plans(grader, measure.cutoff?.quantile), baseline);
+        const votes = plans(grader, measure.cutoff?.quantile);
+        const errors = planErrors(votes, frozenFor(baseline, grader, measure.cutoff?.quantile)?.errors);
+        watch = new StoredDetector(this.monitor, grader, measure, { votes, errors }, baseline);
         watches.set(measure.id, watch);
       }
-      return watch.advance(limit);
+      return watch.advance(limit, isAwaited);
     });
   }
 }

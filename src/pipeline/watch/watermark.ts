@@ -9,9 +9,14 @@ import type { Store } from '../../store/store.ts';
 /** The last minute that the watch may step through for a grader. */
 export type Watermark = (grader: Grader) => number;
 
-/** The oldest record that the grader has yet to finish, and the oldest of the traces that await assembly. */
+/**
+ * The oldest record that the grader has yet to finish, and the first of the traces that await assembly. Those hold the
+ * watch by their arrival alone: one host whose clock is behind always has a trace waiting.
+ */
 function unfinishedOf(store: Store, grader: Grader): Unfinished[] {
-  return [store.queue.oldestUnfinished(grader.name), store.spans.oldest()].filter((each) => each !== undefined);
+  const arrivedAt = store.spans.firstArrival();
+  const trace = arrivedAt === undefined ? undefined : { arrivedAt, minute: Number.MAX_SAFE_INTEGER };
+  return [store.queue.oldestUnfinished(grader.name), trace].filter((each) => each !== undefined);
 }
 
 export function gradedUpTo(store: Store, grader: Grader, readUpTo: number): number {
@@ -28,7 +33,7 @@ export function liveWatermark(monitor: Monitor, readUpTo: () => number): Waterma
 export function storedWatermark(monitor: Monitor): Watermark {
   return (grader) =>
     Math.min(
-      (monitor.store.interactions.extent()?.to ?? 0) - 1,
+      (monitor.store.interactions.extent(monitor.clock())?.to ?? 0) - 1,
       lastWholeMinute(unfinishedOf(monitor.store, grader)),
       settledBefore(monitor, grader) - 1,
     );

@@ -1,16 +1,14 @@
 import { formatDuration, formatNumber, percent, plural } from '../../domain/format.ts';
-import { MINUTE } from '../../domain/time.ts';
 import { RESIDUE, sum } from '../../drift/tally.ts';
 import type { Grader } from '../../graders/grader.ts';
 import type { Monitor } from '../../monitor/monitor.ts';
 import { budgetSpent } from '../../pipeline/grade/judge-budget.ts';
 import { frozenFor } from '../../pipeline/watch/plans.ts';
 import { gradedUpTo } from '../../pipeline/watch/watermark.ts';
+import { isErroring, LONG_LAG, staleReason } from '../doubts.ts';
 import { judgeReport } from '../judge.ts';
-import { isErroring } from '../series.ts';
 import type { Notice } from './notice.ts';
 
-const LONG_LAG = 15 * MINUTE;
 const UNCOVERED_LIMIT = 0.1;
 const MANY_SKIPS = 100;
 const ONLY_SKIPS = /^s{30,}$/;
@@ -63,7 +61,7 @@ export function* graderNotices(monitor: Monitor, grader: Grader): Generator<Omit
   if (baseline && !frozen) {
     yield {
       kind: 'stale_baseline',
-      message: `${name} was added or changed after the approval, so its drift is not watched. Run \`baseline regrade\`.`,
+      message: staleReason(baseline, grader),
     };
   }
   if (frozen && frozen.minEffect !== settings.min_effect) {
@@ -74,7 +72,7 @@ export function* graderNotices(monitor: Monitor, grader: Grader): Generator<Omit
   }
   const uncovered = store.measures.uncoveredShare(store.instruments.find(grader)) ?? 0;
   if (uncovered > UNCOVERED_LIMIT) {
-    const message = `${percent(uncovered)} of ${name}'s recent votes are in slices that the baseline lacks, and are compared with nothing. Approve a newer baseline.`;
+    const message = `${percent(uncovered)} of ${name}'s recent votes are in slices that the baseline lacks, and are compared with the closest traffic that it has. Once you trust their quality, approve a newer baseline.`;
     yield { kind: 'uncovered', message };
   }
 }

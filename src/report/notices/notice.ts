@@ -1,6 +1,6 @@
 import type { Labels } from '../../domain/labels.ts';
 
-/** Something to look at in working hours. A notice pages no one. */
+/** Something to look at. Some also stand among the verdict's reasons. */
 export interface Notice {
   kind:
     | 'warning'
@@ -21,6 +21,8 @@ export interface Notice {
     | 'lag'
     | 'critical_failures'
     | 'invalid_records'
+    | 'refused_requests'
+    | 'late_alert'
     | 'crowded_conversation';
   grader?: string;
   slice?: Labels;

@@ -4,6 +4,7 @@ import { sliceName } from '../../domain/labels.ts';
 import { DAY, HOUR, isoOf } from '../../domain/time.ts';
 import { sum } from '../../drift/tally.ts';
 import { CROWDED_TURNS } from '../../drift/vote.ts';
+import type { RefusedRequest } from '../../monitor/intake.ts';
 import type { Monitor } from '../../monitor/monitor.ts';
 import { frozenFor } from '../../pipeline/watch/plans.ts';
 import { instrumentOf } from '../../store/instruments.ts';
@@ -31,6 +32,15 @@ export function* intakeNotices({ store: { ledger }, clock, config }: Monitor): G
       message: `${plural(ledger.total('invalid'), 'record was', 'records were')} invalid. ${latest}`,
     };
   }
+  const refusal = JSON.parse(ledger.fact('last_refusal') ?? 'null') as RefusedRequest | null;
+  if (refusal && refusal.at > clock() - DAY) {
+    const total = Object.values(ledger.byLabel('refused_requests')).reduce((all, requests) => all + requests, 0);
+    const latest = `The latest, at ${formatTime(isoOf(refusal.at))}: ${refusal.route} answered ${refusal.status}: ${refusal.message}`;
+    yield {
+      kind: 'refused_requests',
+      message: `${plural(total, 'request was', 'requests were')} refused whole. ${latest}`,
+    };
+  }
   if ((ledger.fact('low_forwarder_at') ?? 0) > clock() - HOUR) {
     const message =
       "A `forward` process samples at a lower rate than this monitor, so some of the sample never arrives. Give it this monitor's config.";
@@ -56,7 +66,8 @@ export function* mixNotices({ store, graders }: Monitor): Generator<Notice> {
   const live = store.buckets.sum(measure.id, { from, to: snapshot.minute + 1 });
   const shifts = mixShifts({ live, baseline: widest.reference.cells, sliceKeys: baseline.sliceKeys });
   for (const { slice, baseline_share, live_share } of shifts.filter(
-    (shift) => shift.live_share > shift.baseline_share,
+    // A slice that the baseline lacks has the notice `uncovered`, and may well be a change of quality.
+    (shift) => shift.baseline_share > 0 && shift.live_share > shift.baseline_share,
   )) {
     const message = `${sliceName(slice)} has gone from ${percent(baseline_share)} to ${percent(live_share)} of the traffic. That is a change of mix, not of quality, and the test allows for it.`;
     yield { kind: 'mix_shift', slice, message };

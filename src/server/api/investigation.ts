@@ -12,6 +12,7 @@ import { findInteractions } from '../../report/interactions.ts';
 import { overviewOf } from '../../report/overview.ts';
 import { statusOf } from '../../report/status.ts';
 import { timelineOf } from '../../report/timeline.ts';
+import type { OverallVerdict } from '../../report/verdict.ts';
 import { attributed, attributionOf, idOf, jsonOf, needs, queryOf, repeatable } from './requests.ts';
 
 const text = z.string().max(1000).optional();
@@ -40,6 +41,10 @@ const CHART_POINTS = 120;
 export function routeInvestigation(server: FastifyInstance, monitor: Monitor): void {
   const { store } = monitor;
   server.get('/api/status', needs('read'), () => statusOf(monitor));
+  server.get('/api/verdict', needs('read'), (): OverallVerdict => {
+    const { verdict, reasons } = statusOf(monitor);
+    return { verdict, reasons };
+  });
   server.get('/api/overview', needs('read'), () => overviewOf(monitor));
   server.get('/api/alerts', needs('read'), () => store.alerts.open().map((alert) => summarizeAlert(monitor, alert)));
   server.get('/api/alerts/:id', needs('read'), (request) => alertReport(monitor, idOf(request)));
@@ -49,12 +54,12 @@ export function routeInvestigation(server: FastifyInstance, monitor: Monitor): v
   });
 
   server.get('/api/timeline', needs('read'), (request) => {
-    const query = queryOf(request, filterQuery.required({ grader: true }));
+    const query = queryOf(request, filterQuery.required({ grader: true }).extend({ test: text }));
     const { labels = {}, from, to } = readFilter(query, monitor);
     return store.read(() =>
       timelineOf(
         monitor,
-        { grader: query.grader, quantile: query.quantile, slice: labels },
+        { grader: query.grader, quantile: query.quantile, slice: labels, ofErrors: query.test === 'errors' },
         { from, to },
         CHART_POINTS,
       ),

@@ -77,6 +77,7 @@ export async function startForwarder(config: Config, log: Log, clock: Clock): Pr
   const server = createBareServer(config, log, new Tokens(config.auth.tokens, randomUUID(), clock), {
     obstacles,
     metrics: () => scrapeForwarder(config.service, relay, obstacles().length === 0, source?.lag() ?? []),
+    onRefusal: (_route, status) => relay.noteRefusal(status),
   });
   routeBatches(server, config, { '/v1/interactions': admit });
   const source =

@@ -14,6 +14,11 @@ export function scrapeForwarder(service: string, relay: Relay, ready: boolean, l
     'Personal values that the producer left in, by kind.',
     byLabel('kind', relay.maskedByKind),
   );
+  metrics.counter(
+    'forward_refused_requests',
+    'Requests that were refused whole.',
+    byLabel('status', relay.refusedByStatus),
+  );
   metrics.gauge(
     'forward_lag_records',
     'Records in a source partition that no forwarder has passed yet.',

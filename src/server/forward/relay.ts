@@ -22,6 +22,7 @@ export class Relay {
   readonly masker: Masker;
   readonly fates = { forwarded: 0, sampled_out: 0, invalid: 0 };
   readonly invalidByCause: Record<string, number> = {};
+  readonly refusedByStatus: Record<string, number> = {};
   readonly maskedByKind: Record<string, number> = {};
   readonly #prepare: Prepare;
   readonly #headers: Outgoing['headers'];
@@ -36,6 +37,10 @@ export class Relay {
     this.masker = createMasker(config.mask);
     const sample = { rate: this.rate, slices: {} };
     this.#prepare = createPrepare(readerFor(config, this.masker), { sample, fields: config.fields, graders: {} });
+  }
+
+  noteRefusal(status: number): void {
+    count(this.refusedByStatus, String(status), 1);
   }
 
   /** Tells the monitor our rate, which it would otherwise never learn if next to nothing is sampled. */

@@ -39,6 +39,11 @@ export function exposePipeline(metrics: Exposition, monitor: Monitor, { counts }
     'Personal values that the producer left in, by kind.',
     byLabel('kind', ledger.byLabel('masked')),
   );
+  metrics.counter(
+    'refused_requests',
+    'Requests to an ingest route that were refused whole.',
+    byLabel('status', ledger.byLabel('refused_requests')),
+  );
   metrics.counter('future_timestamps', 'Records dated ahead of their arrival.', [
     [{}, ledger.total('future_timestamps')],
   ]);

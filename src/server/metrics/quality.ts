@@ -1,14 +1,17 @@
 import type { Alert } from '../../domain/alert.ts';
 import { sliceName, versionName } from '../../domain/labels.ts';
-import { MINUTES_PER_DAY, SECOND } from '../../domain/time.ts';
+import { MINUTE, MINUTES_PER_DAY, SECOND } from '../../domain/time.ts';
 import { OUTCOMES } from '../../domain/verdict.ts';
 import type { Monitor } from '../../monitor/monitor.ts';
+import { voteArrivals } from '../../report/doubts.ts';
 import type { SeriesReport } from '../../report/series.ts';
 import type { Status } from '../../report/status.ts';
-import type { Store } from '../../store/store.ts';
+import { VERDICTS } from '../../report/verdict.ts';
 import type { Exposition, MetricLabels, MetricSample } from './exposition.ts';
 
 type Series = Pick<SeriesReport, 'grader' | 'slice' | 'quantile'>;
+
+const LATE_PAGE_TIME = 15 * MINUTE;
 
 /** Prometheus reserves the label `quantile` for summaries. */
 function labelsOf({ grader, slice, quantile }: Series): MetricLabels {
@@ -33,8 +36,8 @@ function noticeCounts(notices: Status['notices']): MetricSample[] {
   return [...counts.values()];
 }
 
-function versionShares(store: Store): MetricSample[] {
-  const to = store.interactions.extent()?.to ?? 0;
+function versionShares({ store, clock }: Monitor): MetricSample[] {
+  const to = store.interactions.extent(clock())?.to ?? 0;
   const mix = store.versions.mix({ from: to - MINUTES_PER_DAY, to });
   return mix.map(({ key, value, records }) => {
     const total = mix.reduce((sum, each) => sum + (each.key === key ? each.records : 0), 0);
@@ -46,7 +49,11 @@ function versionShares(store: Store): MetricSample[] {
 export function exposeQuality(metrics: Exposition, monitor: Monitor, status: Status): void {
   const { store, graders, config } = monitor;
   const { series, baseline, notices } = status;
-  const open = store.alerts.open();
+  // An incident that was over when its records came must still be seen by a scrape or two.
+  const late = store.alerts
+    .foundLateSince(monitor.clock() - LATE_PAGE_TIME)
+    .filter(({ closed }) => closed?.as === 'recovered');
+  const open = [...store.alerts.open(), ...late];
   const alerts = (level: Alert['level'], test?: Alert['test']): Alert[] =>
     open.filter((alert) => alert.level === level && alert.test === (test ?? alert.test));
   const each = (value: (series: SeriesReport) => number | undefined): MetricSample[] =>
@@ -55,6 +62,26 @@ export function exposeQuality(metrics: Exposition, monitor: Monitor, status: Sta
     ({ grader, slice }) => sliceName(slice) === 'all' && config.graders[grader]?.floor !== undefined,
   );
 
+  metrics.gauge(
+    'verdict',
+    '1 for the present verdict: ok, worse or cannot_tell.',
+    VERDICTS.map((verdict) => [{ verdict }, Number(verdict === status.verdict)]),
+  );
+  metrics.gauge(
+    'last_vote_timestamp_seconds',
+    "When the grader's latest vote that counts arrived.",
+    graders.flatMap((grader) =>
+      voteArrivals(monitor, grader, 1).map((time): MetricSample => [{ grader: grader.name }, time / SECOND]),
+    ),
+  );
+  metrics.gauge(
+    'errors_alert',
+    '1 while more records than in the baseline cannot be graded.',
+    flags(
+      graders.map(({ name }) => ({ grader: name, slice: {} })),
+      alerts('page', 'errors').map((alert) => ({ ...alert, quantile: undefined })),
+    ),
+  );
   metrics.gauge(
     'drift_alert',
     '1 while the series is worse than the approved baseline.',
@@ -69,7 +96,9 @@ export function exposeQuality(metrics: Exposition, monitor: Monitor, status: Sta
   metrics.gauge(
     'alert_cause',
     "1 for an open page's cause: agent, judge, both or unknown.",
-    alerts('page', 'drift').map((alert) => [{ ...labelsOf(alert), cause: alert.cause ?? 'unknown' }, 1]),
+    alerts('page', 'drift')
+      .filter(({ closed }) => !closed)
+      .map((alert) => [{ ...labelsOf(alert), cause: alert.cause ?? 'unknown' }, 1]),
   );
   metrics.gauge(
     'series_state',
@@ -99,7 +128,7 @@ export function exposeQuality(metrics: Exposition, monitor: Monitor, status: Sta
     'The share of recent votes in cells that the baseline lacks.',
     graders.map((grader) => [{ grader: grader.name }, store.measures.uncoveredShare(store.instruments.find(grader))]),
   );
-  metrics.gauge('version_share', "A version's share of the last day of sampled records.", versionShares(store));
+  metrics.gauge('version_share', "A version's share of the last day of sampled records.", versionShares(monitor));
   metrics.gauge('notices', 'Notices in `status`, by kind.', noticeCounts(notices));
   metrics.counter(
     'verdicts',

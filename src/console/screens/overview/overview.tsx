@@ -1,6 +1,5 @@
 import type { JSX } from 'preact';
 import { formatTime, plural } from '../../../domain/format.ts';
-import type { Headline } from '../../../report/headline.ts';
 import type { Overview } from '../../../report/overview.ts';
 import { Sparkline } from '../../charts/sparkline.tsx';
 import { lossesHref } from '../../links.ts';
@@ -15,21 +14,19 @@ import { href } from '../../route.ts';
 import { useLiveData } from '../../use-data.ts';
 import { Pipeline } from './pipeline.tsx';
 
-const ANSWERS: Record<Headline['answer'], [Tone, string]> = {
+const ANSWERS: Record<Overview['verdict'], [Tone, string]> = {
   worse: ['bad', 'Yes'],
-  no_worse: ['good', 'No drop found'],
-  unknown: ['unsure', 'Cannot tell yet'],
+  ok: ['good', 'No drop found'],
+  cannot_tell: ['unsure', 'Cannot tell'],
 };
 
 /** One regression pages in many slices. The broadest come first, and the rest must not push the graders away. */
 const ALERTS_SHOWN = 4;
 const narrowness = ({ slice }: Overview['alerts'][number]): number => Object.keys(slice).length;
 
-function Answer({ headline, baseline, now, isStale }: Overview & { isStale: boolean }): JSX.Element {
-  const [tone, answer] = ANSWERS[isStale ? 'unknown' : headline.answer];
-  const detail = headline.text.replace(/^cannot tell yet\. /, '');
-  const sentence =
-    headline.answer === 'unknown' ? detail : `${headline.answer === 'worse' ? 'It is' : 'So far,'} ${detail}`;
+function Answer({ verdict, reasons, baseline, now, isStale }: Overview & { isStale: boolean }): JSX.Element {
+  const [tone, answer] = ANSWERS[isStale ? 'cannot_tell' : verdict];
+  const sentence = reasons.join(' ');
   return (
     <section class={`answer ${tone}`}>
       <h1>Is the agent worse than the approved release?</h1>
