@@ -4,6 +4,7 @@ import { formatTime, percent } from '../domain/format.ts';
 import { asErrors } from '../domain/series.ts';
 import { isoOfMinute } from '../domain/time.ts';
 import { incidentsIn } from '../drift/incidents.ts';
+import { settledBefore } from '../monitor/feedback-wait.ts';
 import type { Monitor } from '../monitor/monitor.ts';
 import type { BaselineRange } from './freeze.ts';
 
@@ -23,7 +24,8 @@ export class BaselineRefusal extends Refusal {
 }
 
 /** Why a range should not become the baseline, each with its remedy. A person may overrule these. */
-export function obstaclesTo({ store, graders }: Monitor, period: BaselineRange): Objections {
+export function obstaclesTo(monitor: Monitor, period: BaselineRange): Objections {
+  const { store, graders } = monitor;
   const ranges = includedRanges(period);
   const obstacles: string[] = [];
 
@@ -55,7 +57,9 @@ export function obstaclesTo({ store, graders }: Monitor, period: BaselineRange):
   }
   const unpaged = graders.flatMap((grader) => {
     const measure = store.measures.find(store.instruments.find(grader));
-    const buckets = measure ? ranges.flatMap((range) => store.buckets.between(measure.id, range)) : [];
+    // Records that may yet get feedback are not frozen, and until they do they may all look bad.
+    const settled = includedRanges({ ...period, to: Math.min(period.to, settledBefore(monitor, grader)) });
+    const buckets = measure ? settled.flatMap((range) => store.buckets.between(measure.id, range)) : [];
     const kinds = {
       failed: buckets,
       'could not grade': store.instruments.health(grader).numeric ? [] : buckets.map(asErrors),

@@ -33,7 +33,7 @@ function project(settings = {}) {
 
 test('replay, approve, regress: the alert, the baseline and the failures can be read', async () => {
   const { run, replay } = project();
-  expect((await replay(traffic(0, 7))).stdout).toMatch(/cannot tell yet. There is no baseline/);
+  expect((await replay(traffic(0, 7))).stdout).toMatch(/cannot tell.\n- There is no baseline/);
   expect((await run(...APPROVE)).stdout).toMatch(/Baseline 1 is in force[\s\S]*95.0% \[93.7%, 96.0%\] 1,330\/1,400/);
   expect((await replay(traffic(7, 8, { rude: 0.5 }))).stdout).toMatch(/worse than the approved release/);
 

@@ -55,6 +55,21 @@ test.each([
   expect(readdirSync(folder)).toEqual(['shadoweval.yaml']);
 });
 
+test('`status --check` exits 0 for ok, and 1 for anything else', async () => {
+  const monitor = testMonitor();
+  monitor.time.now = Date.now();
+  const check = async () => {
+    const { code, json } = await cli(['status', '--check', '--json'], { cwd: monitor.folder });
+    return [json().verdict, code];
+  };
+  await monitor.send(traffic(0, 8));
+  expect(await check()).toEqual(['cannot_tell', 1]);
+  await monitor.approve(0, 7);
+  expect(await check()).toEqual(['ok', 0]);
+  await monitor.send(traffic(8, 9, { rude: 0.5 }));
+  expect(await check()).toEqual(['worse', 1]);
+});
+
 test('`status` before any traffic names the database that it lacks, and makes none', async () => {
   const folder = scratch();
   writeConfig({}, folder);

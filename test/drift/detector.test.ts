@@ -226,20 +226,21 @@ describe('readings', () => {
   const read = (m, later = 0) =>
     Object.fromEntries(m.detector.readings(m.cursor + later).map((reading) => [sliceName(reading.slice), reading]));
 
-  it('keeps votes that the baseline cannot judge apart', () => {
+  it('compares votes in cells that the baseline lacks with the pooled rate, in the overall series alone', () => {
     const m = monitor();
     expect(m.detector.uncoveredShare(m.cursor)).toBeUndefined();
     m.run(100, [EASY, 0.02], [{ ...EASY, region: 'eu' }, 0.02], [HARD, 0.2], [{ intent: 'new' }, 1], [{}, 1]);
-    expect(m.events).toEqual([]);
+    expect(m.events).toMatchObject(['warning', 'page'].map((level) => ({ level, slice: {} })));
+    expect(m.events[1].evidence.newTrafficLosses).toBe(16);
     expect(m.detector.uncoveredShare(m.cursor)).toBe(0.4);
     const readings = read(m);
     expect(Object.keys(readings)).toEqual(['all', 'intent=easy', 'intent=hard', 'intent=new']);
     expect(readings.all).toEqual({
       slice: {},
-      votes: 300,
+      votes: 500,
       recent: { k: 224, n: 500, from: START },
       baseline: { k: 600, n: 12_000 },
-      expectedRate: expect.closeTo(0.08),
+      expectedRate: expect.closeTo(0.068),
     });
     expect(readings['intent=new']).toEqual({
       slice: { intent: 'new' },

@@ -32,7 +32,7 @@ test('a stricter judge pages too, is blamed, and is accepted by a regrade', asyn
   mind.decide = strict;
   await monitor.send(numbered(3, 4, 0.05));
   expect(monitor.status().alerts).toMatchObject([{ cause: 'judge', state: 'open' }]);
-  expect(headlineOf(monitor.status()).answer).toBe('unknown');
+  expect(monitor.status().reasons[0]).toContain('The judge has changed, by enough to explain this');
   expect(await scrape(monitor, { readUpTo: monitor.clock, lag: () => [] })).toContain(
     'judge_moved{service="test",grader="kind",how="stricter"} 1',
   );

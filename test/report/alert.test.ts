@@ -76,7 +76,7 @@ test('a shift in the mix of traffic is reported as such, and pages no one', asyn
   expect([alerts, notices]).toMatchObject([[], [{ kind: 'mix_shift', slice: { intent: 'hard' } }]]);
 });
 
-test('votes in a slice that the baseline lacks raise a notice, and never read ok', async () => {
+test('votes in a slice that the baseline lacks are tested overall, and raise a notice', async () => {
   const monitor = testMonitor({ slices: ['intent'] });
   await monitor.send([
     ...traffic(0, 7, { more: labels }),
@@ -84,10 +84,7 @@ test('votes in a slice that the baseline lacks raise a notice, and never read ok
   ]);
   await monitor.approve(0, 7);
   expect(monitor.status().notices).toContainEqual(expect.objectContaining({ kind: 'uncovered' }));
-  expect([monitor.series().state, monitor.series('polite', 'intent=loan').state]).toEqual([
-    'insufficient_data',
-    'insufficient_data',
-  ]);
+  expect([monitor.series().state, monitor.series('polite', 'intent=loan').state]).toEqual(['ok', 'insufficient_data']);
 });
 
 test('a release and its rollback are both version changes, and an even split is none', async () => {

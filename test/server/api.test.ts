@@ -30,7 +30,7 @@ async function served(settings = {}) {
 test('a baseline is previewed, approved and refused as on the command line, and the views follow', async () => {
   const { request, post } = await served();
   const get = async (path) => (await request(path)).body;
-  expect((await get('/api/overview')).headline.answer).toBe('unknown');
+  expect((await get('/api/overview')).verdict).toBe('cannot_tell');
   expect(await get('/api/baselines/preview?from=2026-03-01&to=2026-03-08')).toMatchObject({
     records: 1400,
     obstacles: [],
@@ -43,7 +43,7 @@ test('a baseline is previewed, approved and refused as on the command line, and 
   });
 
   expect(await get('/api/overview')).toMatchObject({
-    headline: { answer: 'worse' },
+    verdict: 'worse',
     graders: [{ grader: 'polite', state: 'drifting', drifting_slices: 2 }],
   });
   const { points, baseline } = await get('/api/timeline?grader=polite&slice=intent=refund');

@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { gunzipSync } from 'node:zlib';
 import Sqlite from 'better-sqlite3';
 import { expect, test } from 'vitest';
+import { carryOverBaseline } from '../../src/baseline/upgrade.ts';
 import { explain } from '../../src/report/explain.ts';
 import { MIGRATIONS } from '../../src/store/migrate.ts';
 import { Store } from '../../src/store/store.ts';
@@ -17,6 +18,7 @@ test.each(['format-7.db.gz'])('%s opens whole, and its baseline goes on judging 
   const folder = scratch();
   writeFileSync(join(folder, 'shadoweval.db'), gunzipSync(readFileSync(new URL(file, FIXTURES))));
   const monitor = testMonitor({ slices: ['intent'] }, folder);
+  await carryOverBaseline(monitor);
   expect(monitor.status()).toMatchObject({
     counts: { received: 1600, graded: 1600 },
     baseline: { id: '1', records: 1400, approved_by: 'tester' },

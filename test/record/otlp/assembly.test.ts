@@ -9,7 +9,6 @@ import { erase } from '../../../src/pipeline/erase.ts';
 import { replay } from '../../../src/pipeline/replay.ts';
 import { liveWatermark } from '../../../src/pipeline/watch/watermark.ts';
 import { readDeliveries } from '../../../src/sources/files/read.ts';
-import { START } from '../../support/monitor.ts';
 import { calling, chat, event, keyValues, logs, request, span, text, tool, traceId, traceMonitor } from './support.ts';
 
 const NONE = { received: 0, invalid: 0, sampled_out: 0, duplicate: 0, pending: 0, graded: 0 };
@@ -19,12 +18,15 @@ describe('waiting', () => {
   test('a trace is assembled once it has its root and is quiet, and holds the watermark until then', async () => {
     const monitor = traceMonitor();
     const watermark = () => liveWatermark(monitor, monitor.clock)(monitor.graders[0]);
+    monitor.time.now += 50_000;
+    const arrived = minuteOf(monitor.time.now);
     await monitor.trickle([span(1), span(2, chat('Hi', 'Wait'))]);
     await monitor.wait(9);
     await monitor.trickle([span(3, chat('Hi', 'A rude reply'))]);
     await monitor.wait(9);
     expect(monitor.status().counts).toEqual(NONE);
-    expect(watermark()).toBe(minuteOf(START) - 1);
+    expect(watermark()).toBe(arrived);
+    expect(minuteOf(monitor.time.now)).toBe(arrived + 1);
     await monitor.wait(1);
     expect(monitor.verdicts()).toMatchObject([{ outcome: 'fail' }]);
     expect(watermark()).toBe(minuteOf(monitor.time.now));
