@@ -1,5 +1,5 @@
 import type { Dashboard } from '@grafana/grafana-foundation-sdk/dashboard';
-import { anyOf, chart, dashboard, figure, metric, oneOf } from './parts.ts';
+import { anyOf, chart, dashboard, figure, metric, oneOf, verdict } from './parts.ts';
 
 /** Without the pod's labels, so that a line goes on across a restart. */
 const gauge = (by: string, name: string, ...matchers: string[]): string =>
@@ -21,13 +21,17 @@ function quality(): Dashboard {
     'quality against the baseline',
     [anyOf('grader', metric('verdicts_total'))],
     [
+      verdict().span(12),
+      figure('Since the last vote', 's', `time() - min(${gauge('grader', 'last_vote_timestamp_seconds', GRADERS)})`)
+        .description('Of the grader that has waited longest. The verdict allows for the quiet hours of the baseline.')
+        .span(12),
       figure('Series drifting', 'none', `sum(${metric('drift_alert', GRADERS)})`, 1),
       figure(
         'Graders not watched',
         'none',
         `count(${gauge('grader', 'series_state', GRADERS, 'slice="all"', 'state!~"ok|drifting"')}) or 0 * max(${metric('received_total')})`,
         1,
-      ).description('Erroring, short of votes, or without a baseline that fits.'),
+      ).description('Their votes do not earn ok. The console says why.'),
       figure('Age of the baseline', 's', since('baseline_approved')),
       figure('Since the last drift test', 's', since('last_watched'), 900),
       chart('Pass rate and baseline', 'percentunit', {
@@ -43,6 +47,7 @@ function quality(): Dashboard {
       chart('Series that page', 'none', {
         '{{grader}} drift': `sum by (grader) (${metric('drift_alert', GRADERS)})`,
         '{{grader}} floor': gauge('grader', 'floor_alert', GRADERS),
+        '{{grader}} errors': gauge('grader', 'errors_alert', GRADERS),
       }).decimals(0),
       chart('Errors and skips, as a share of verdicts', 'percentunit', {
         '{{grader}} error': outcome('error'),
@@ -104,6 +109,15 @@ function pipeline(): Dashboard {
         'retention.max_size': gauge('service', 'database_limit_bytes'),
         'free on disk': gauge('service', 'disk_free_bytes'),
       }),
+      chart('Since the last vote', 's', {
+        '{{grader}}': `time() - ${gauge('grader', 'last_vote_timestamp_seconds')}`,
+      }),
+      // Totals, since a rate misses the first refusal of each status.
+      chart('Requests refused so far', 'short', {
+        '{{job}} {{status}}': `${gauge('job, status', 'refused_requests_total')} or sum by (job, status) (${metric('forward_refused_requests_total')})`,
+      })
+        .decimals(0)
+        .description("No data means that none was. A forwarder's count starts again with its process."),
       chart('Invalid records', 'cps', { '{{cause}}': perSecond('cause', 'invalid_by_cause') }),
       chart('Personal values that the producer left in', 'cps', { '{{kind}}': perSecond('kind', 'masked_values') }),
       chart("The judge's cost an hour", 'none', {

@@ -15,6 +15,7 @@ import {
   DashboardLinkBuilder,
   DashboardLinkType,
   DatasourceVariableBuilder,
+  MappingType,
   type Panel,
   QueryVariableBuilder,
   ThresholdsConfigBuilder,
@@ -67,6 +68,19 @@ export function figure(title: string, unit: string, expr: string, alarm?: number
     .reduceOptions(new ReduceDataOptionsBuilder().calcs(['lastNotNull']))
     .thresholds(new ThresholdsConfigBuilder().mode(ThresholdsMode.Absolute).steps(steps))
     .withTarget(query(expr).instant());
+}
+
+/** Green takes the monitor's own `ok`, so a monitor that is not scraped is never green. */
+export function verdict(): StatBuilder {
+  const is = (name: string): string => `max(${metric('verdict', `verdict="${name}"`)})`;
+  const options = {
+    0: { text: 'worse', color: 'red' },
+    1: { text: 'cannot tell', color: 'yellow' },
+    2: { text: 'ok', color: 'green' },
+  };
+  return figure('Verdict', 'none', `${is('cannot_tell')} + 2 * ${is('ok')}`)
+    .mappings([{ type: MappingType.ValueToText, options }])
+    .description('Whether the agent is worse than the approved release. The console gives the reasons.');
 }
 
 export function oneOf(label: string, selector: string): QueryVariableBuilder {

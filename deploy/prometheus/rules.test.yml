@@ -95,6 +95,27 @@ tests:
               console_url: http://localhost:8470/#/alerts?grader=amounts&slice=all
       - { eval_time: 10m, alertname: ShadowevalBelowFloor, exp_alerts: [] }
 
+  - name: rising errors page for their grader only, and are no drift
+    interval: 1m
+    input_series:
+      - series: shadoweval_errors_alert{service="bank", grader="honest", slice="all"}
+        values: 0 0 1 1 0x10
+      - series: shadoweval_errors_alert{service="bank", grader="amounts", slice="all"}
+        values: 0x14
+    alert_rule_test:
+      - { eval_time: 1m, alertname: ShadowevalErrorsRising, exp_alerts: [] }
+      - eval_time: 2m
+        alertname: ShadowevalErrorsRising
+        exp_alerts:
+          - exp_labels: { severity: critical, service: bank, grader: honest }
+            exp_annotations:
+              summary: More records cannot be graded, which may hide failures.
+              description: honest on bank gives more lasting errors than its baseline or floor allows.
+              runbook: docs/runbook.md#shadowevalerrorsrising
+              console_url: http://localhost:8470/#/alerts?grader=honest&slice=all&test=errors
+      - { eval_time: 2m, alertname: ShadowevalDrift, exp_alerts: [] }
+      - { eval_time: 10m, alertname: ShadowevalErrorsRising, exp_alerts: [] }
+
   - name: one critical failure pages, and the page ends by itself
     interval: 1m
     input_series:
@@ -196,6 +217,32 @@ tests:
               runbook: docs/runbook.md#shadowevaldriftwarning
               console_url: http://localhost:8470/#/alerts?grader=amounts&slice=intent%3Drefund
 
+  - name: only a doubt that lasts is sent, and the other verdicts are none
+    interval: 1m
+    input_series:
+      - series: shadoweval_verdict{service="bank", verdict="cannot_tell"}
+        values: 0x4 1x24 0x10
+      - series: shadoweval_verdict{service="shop", verdict="cannot_tell"}
+        values: 1x10 0x30
+      - series: shadoweval_verdict{service="shop", verdict="ok"}
+        values: 0x10 1x30
+      - series: shadoweval_verdict{service="travel", verdict="cannot_tell"}
+        values: 0x40
+      - series: shadoweval_verdict{service="travel", verdict="worse"}
+        values: 1x40
+    alert_rule_test:
+      - { eval_time: 19m, alertname: ShadowevalCannotTell, exp_alerts: [] }
+      - eval_time: 29m
+        alertname: ShadowevalCannotTell
+        exp_alerts:
+          - exp_labels: { severity: warning, service: bank }
+            exp_annotations:
+              summary: The monitor cannot tell whether the agent is worse.
+              description: A regression of bank could go unseen. The console and `status` give the reasons.
+              runbook: docs/runbook.md#shadowevalcannottell
+              console_url: http://localhost:8470/#/
+      - { eval_time: 38m, alertname: ShadowevalCannotTell, exp_alerts: [] }
+
   - name: a monitor has an hour to get its baseline
     interval: 1m
     input_series:
@@ -243,13 +290,13 @@ tests:
           - exp_labels: { severity: warning, service: bank, grader: amounts }
             exp_annotations:
               summary: The baseline no longer fits a grader or the traffic.
-              description: Some or all of the votes of amounts on bank are compared with nothing.
+              description: The baseline of bank lacks amounts as it is now, or slices that it votes in.
               runbook: docs/runbook.md#shadowevalstalebaseline
               console_url: http://localhost:8470/#/baselines
           - exp_labels: { severity: warning, service: bank, grader: tone }
             exp_annotations:
               summary: The baseline no longer fits a grader or the traffic.
-              description: Some or all of the votes of tone on bank are compared with nothing.
+              description: The baseline of bank lacks tone as it is now, or slices that it votes in.
               runbook: docs/runbook.md#shadowevalstalebaseline
               console_url: http://localhost:8470/#/baselines
       - eval_time: 31m
@@ -533,6 +580,92 @@ tests:
               description: 20% of the last hour's records of bank were invalid.
               runbook: docs/runbook.md#shadowevalinvalidrecords
               console_url: http://localhost:8470/#/
+
+  - name: one refusal is reported for an hour, though its counter is born at 1, and so is the next
+    interval: 1m
+    input_series:
+      - series: shadoweval_refused_requests_total{service="bank", status="413"}
+        values: _x5 1x94 2x10
+    alert_rule_test:
+      - { eval_time: 4m, alertname: ShadowevalRequestsRefused, exp_alerts: [] }
+      - eval_time: 5m
+        alertname: ShadowevalRequestsRefused
+        exp_alerts:
+          - exp_labels: { severity: warning, service: bank, status: "413" }
+            exp_annotations:
+              summary: Whole requests are refused, and their records may be lost.
+              description: A request with records of bank got the status 413 in the last hour.
+              runbook: docs/runbook.md#shadowevalrequestsrefused
+              console_url: http://localhost:8470/#/
+      - { eval_time: 99m, alertname: ShadowevalRequestsRefused, exp_alerts: [] }
+      - eval_time: 100m
+        alertname: ShadowevalRequestsRefused
+        exp_alerts:
+          - exp_labels: { severity: warning, service: bank, status: "413" }
+            exp_annotations:
+              summary: Whole requests are refused, and their records may be lost.
+              description: A request with records of bank got the status 413 in the last hour.
+              runbook: docs/runbook.md#shadowevalrequestsrefused
+              console_url: http://localhost:8470/#/
+
+  - name: a new pod with the old total of refusals is silent
+    interval: 1m
+    input_series:
+      - series: shadoweval_refused_requests_total{service="bank", instance="old", status="413"}
+        values: 3x90 stale
+      - series: shadoweval_refused_requests_total{service="bank", instance="new", status="413"}
+        values: _x95 3x70
+    alert_rule_test:
+      - { eval_time: 96m, alertname: ShadowevalRequestsRefused, exp_alerts: [] }
+      - { eval_time: 153m, alertname: ShadowevalRequestsRefused, exp_alerts: [] }
+
+  - name: a forwarder's first refusal is reported, as are its next and the first after a restart
+    interval: 1m
+    input_series:
+      - series: shadoweval_forward_refused_requests_total{service="bank", job="forward", instance="a", status="413"}
+        values: _x5 1x94 2x79 stale _x69 1x10
+    alert_rule_test:
+      - { eval_time: 4m, alertname: ShadowevalRequestsRefused, exp_alerts: [] }
+      - eval_time: 5m
+        alertname: ShadowevalRequestsRefused
+        exp_alerts:
+          - exp_labels: { severity: warning, service: bank, job: forward, status: "413" }
+            exp_annotations:
+              summary: Whole requests are refused, and their records may be lost.
+              description: A request with records of bank got the status 413 in the last hour.
+              runbook: docs/runbook.md#shadowevalrequestsrefused
+              console_url: http://localhost:8470/#/
+      - { eval_time: 99m, alertname: ShadowevalRequestsRefused, exp_alerts: [] }
+      - eval_time: 100m
+        alertname: ShadowevalRequestsRefused
+        exp_alerts:
+          - exp_labels: { severity: warning, service: bank, job: forward, status: "413" }
+            exp_annotations:
+              summary: Whole requests are refused, and their records may be lost.
+              description: A request with records of bank got the status 413 in the last hour.
+              runbook: docs/runbook.md#shadowevalrequestsrefused
+              console_url: http://localhost:8470/#/
+      - { eval_time: 249m, alertname: ShadowevalRequestsRefused, exp_alerts: [] }
+      - eval_time: 250m
+        alertname: ShadowevalRequestsRefused
+        exp_alerts:
+          - exp_labels: { severity: warning, service: bank, job: forward, status: "413" }
+            exp_annotations:
+              summary: Whole requests are refused, and their records may be lost.
+              description: A request with records of bank got the status 413 in the last hour.
+              runbook: docs/runbook.md#shadowevalrequestsrefused
+              console_url: http://localhost:8470/#/
+
+  - name: a failed scrape does not make a forwarder's old refusal new
+    interval: 1m
+    input_series:
+      - series: shadoweval_forward_refused_requests_total{service="bank", job="forward", instance="a", status="401"}
+        values: 1x79 stale _ 1x70
+      - series: up{job="forward", instance="a"}
+        values: 1x79 0 0 1x70
+    alert_rule_test:
+      - { eval_time: 83m, alertname: ShadowevalRequestsRefused, exp_alerts: [] }
+      - { eval_time: 141m, alertname: ShadowevalRequestsRefused, exp_alerts: [] }
 
   - name: one burst of redeliveries is silent, and ids that keep repeating are not
     interval: 1m

@@ -35,6 +35,20 @@ groups:
           runbook: docs/runbook.md#shadowevalbelowfloor
           console_url: *series
 
+      - alert: ShadowevalErrorsRising
+        expr: max by (namespace, job, service, console, grader) (shadoweval_errors_alert) == 1
+        keep_firing_for: 5m
+        labels:
+          severity: critical
+        annotations:
+          summary: More records cannot be graded, which may hide failures.
+          description: >-
+            {{ $labels.grader }} on {{ $labels.service }} gives more lasting errors than its baseline or floor allows.
+          runbook: docs/runbook.md#shadowevalerrorsrising
+          console_url: >-
+            {{ or $labels.console "http://localhost:8470" }}/#/alerts?grader={{ urlquery $labels.grader
+            }}&slice=all&test=errors
+
       # `increase` misses a failure that comes before the first scrape of a new monitor or pod. The total is stored, so
       # it is compared with the one last seen, or with 0. `increase` covers a database that was replaced.
       - alert: ShadowevalCriticalFailure
@@ -74,6 +88,20 @@ groups:
   # A check that is broken must not look like one that passes.
   - name: shadoweval-checks
     rules:
+      - alert: ShadowevalCannotTell
+        expr: max by (namespace, job, service, console) (shadoweval_verdict{verdict="cannot_tell"}) == 1
+        for: 15m
+        keep_firing_for: 5m
+        labels:
+          severity: warning
+        annotations:
+          summary: The monitor cannot tell whether the agent is worse.
+          description: >-
+            A regression of {{ $labels.service }} could go unseen. The console and `status` give the reasons.
+          runbook: docs/runbook.md#shadowevalcannottell
+          console_url: &home >-
+            {{ or $labels.console "http://localhost:8470" }}/#/
+
       - alert: ShadowevalNoBaseline
         expr: |
           max by (namespace, job, service, console)
@@ -100,7 +128,7 @@ groups:
         annotations:
           summary: The baseline no longer fits a grader or the traffic.
           description: >-
-            Some or all of the votes of {{ $labels.grader }} on {{ $labels.service }} are compared with nothing.
+            The baseline of {{ $labels.service }} lacks {{ $labels.grader }} as it is now, or slices that it votes in.
           runbook: docs/runbook.md#shadowevalstalebaseline
           console_url: *baselines
 
@@ -175,8 +203,7 @@ groups:
           description: >-
             {{ $labels.service }} has next to nothing judged until midnight UTC.
           runbook: docs/runbook.md#shadowevaljudgebudgetspent
-          console_url: &home >-
-            {{ or $labels.console "http://localhost:8470" }}/#/
+          console_url: *home
 
   # Whether the monitor runs, and whether records reach it.
   - name: shadoweval-pipeline
@@ -264,6 +291,34 @@ groups:
           description: >-
             {{ humanizePercentage $value }} of the last hour's records of {{ $labels.service }} were invalid.
           runbook: docs/runbook.md#shadowevalinvalidrecords
+          console_url: *home
+
+      # A status has no series until its first refusal, which `increase` misses. The monitor's total is stored, and is
+      # read as for ShadowevalCriticalFailure. A forwarder's starts at 0 with each process, so there a series that was
+      # absent an hour ago is a refusal, unless it was the scrape that failed.
+      - alert: ShadowevalRequestsRefused
+        expr: |
+          max by (namespace, job, service, console, status) (last_over_time(shadoweval_refused_requests_total[1h]))
+          > (
+            max by (namespace, job, service, console, status)
+              (last_over_time(shadoweval_refused_requests_total[1d] offset 1h))
+            or 0 * max by (namespace, job, service, console, status) (shadoweval_refused_requests_total)
+          )
+          or max by (namespace, job, service, console, status) (
+            increase(shadoweval_refused_requests_total[1h]) > 0
+            or increase(shadoweval_forward_refused_requests_total[1h]) > 0
+            or shadoweval_forward_refused_requests_total
+              unless shadoweval_forward_refused_requests_total offset 1h
+              unless on (namespace, job, instance) up offset 1h == 0
+          )
+        keep_firing_for: 5m
+        labels:
+          severity: warning
+        annotations:
+          summary: Whole requests are refused, and their records may be lost.
+          description: >-
+            A request with records of {{ $labels.service }} got the status {{ $labels.status }} in the last hour.
+          runbook: docs/runbook.md#shadowevalrequestsrefused
           console_url: *home
 
       # `for` outlasts the window, so the one burst that follows a restart or a rebalance is silent.

@@ -74,6 +74,8 @@ test('a real scrape passes promtool, and has what every dashboard query and aler
   const prometheus = await started(startPrometheus({ target: monitor.url, labels, ruleFiles: [RULES] }));
   const scraped = (query) => expect.poll(() => prometheus.query(query), PATIENCE).not.toEqual([]);
 
+  await scraped('ALERTS{alertname="ShadowevalCannotTell", alertstate="pending"}');
+
   const change = Math.floor(Date.now() / HOUR - 25) * HOUR;
   await monitor.post([...records(change - 48 * HOUR, 240, 'v1', 'It is on its way.'), { not: 'a record' }]);
   await scraped('shadoweval_graded_total == 240');
@@ -88,6 +90,11 @@ test('a real scrape passes promtool, and has what every dashboard query and aler
   await scraped('ALERTS{alertname="ShadowevalDrift"}');
   await scraped('ALERTS{alertname="ShadowevalCriticalFailure", grader="polite"}');
 
+  const refused = await fetch(`${monitor.url}/v1/interactions`, { method: 'POST', body: '{}\n'.repeat(100_001) });
+  expect(refused.status).toBe(413);
+  await scraped('ALERTS{alertname="ShadowevalRequestsRefused", alertstate="firing", status="413"}');
+  await scraped('shadoweval_verdict{verdict="worse"} == 1');
+
   const scrape = await (await fetch(`${monitor.url}/metrics`)).text();
   const lint = spawnSync(promtool(), ['check', 'metrics'], { input: scrape, encoding: 'utf8' });
   expect(lint).toMatchObject({ status: 0, stdout: '', stderr: '' });
@@ -101,5 +108,5 @@ test('a real scrape passes promtool, and has what every dashboard query and aler
   const exported = await prometheus.query('count by (__name__) (last_over_time({__name__=~"shadoweval_.+"}[5m]))');
   for (const { metric } of exported) read.delete(metric.__name__);
   read.delete('shadoweval_drift_warning'); // exported only while one is open
-  expect([...read]).toEqual(['shadoweval_forward_records_total']);
+  expect([...read]).toEqual(['shadoweval_forward_records_total', 'shadoweval_forward_refused_requests_total']);
 });
