@@ -1,5 +1,7 @@
 /** Sent to the window when the server no longer accepts the session. */
 export const SIGNED_OUT = 'signedout';
+/** Sent to the window when the server has accepted a change. */
+export const WRITTEN = 'written';
 
 const PATIENCE_MS = 60_000;
 const PREFETCH_MS = 5 * 60_000;
@@ -41,6 +43,9 @@ export function prefetch(path: string): void {
   answer.catch(() => prefetched.delete(path));
 }
 
-export function send<T>(path: string, body: object, method = 'POST'): Promise<T> {
-  return call(path, { method, headers: { 'content-type': 'application/json' }, body: JSON.stringify(body) });
+export async function send<T>(path: string, body: object, method = 'POST'): Promise<T> {
+  const headers = { 'content-type': 'application/json' };
+  const answer = await call<T>(path, { method, headers, body: JSON.stringify(body) });
+  dispatchEvent(new Event(WRITTEN));
+  return answer;
 }

@@ -14,6 +14,7 @@ import { TriageScreen } from './screens/triage/triage.tsx';
 import { usePerson } from './session.tsx';
 import { toggleTheme } from './theme.ts';
 import { useAction } from './use-data.ts';
+import { LiveVerdict, VerdictBar } from './verdict.tsx';
 
 const TABS = Object.entries({
   '': 'Overview',
@@ -74,11 +75,10 @@ export function Shell(): JSX.Element {
   const view = route.path.join('/');
   const current = TABS.find(([path]) => path === (name === 'interaction' ? 'slices' : name));
   useEffect(() => {
-    document.title = [current?.[1], service, 'shadoweval'].filter(Boolean).join(' · ');
     scrollTo(0, 0);
   }, [view]);
   return (
-    <>
+    <LiveVerdict view={view} title={[current?.[1], service, 'shadoweval'].filter(Boolean).join(' · ')}>
       <header class="top">
         <a class="brand" href={href('')}>
           <img src="icon.svg" alt="shadoweval" width="22" height="22" />
@@ -93,10 +93,11 @@ export function Shell(): JSX.Element {
         </nav>
         <Account />
       </header>
+      <VerdictBar isOverview={name === ''} />
       <main class="page stack">
         <Guarded key={view} {...route} />
       </main>
       <footer class="page muted small">Times are UTC. Intervals are 95%. Records are shown as masked.</footer>
-    </>
+    </LiveVerdict>
   );
 }

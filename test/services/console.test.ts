@@ -6,11 +6,11 @@ import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
 import { parse, stringify } from 'yaml';
 import { playDemo, writeDemoConfig } from '../../src/cli/demo/play.ts';
 import { loadConfig } from '../../src/config/load.ts';
-import { DAY } from '../../src/domain/time.ts';
+import { DAY, HOUR } from '../../src/domain/time.ts';
 import { openMonitor } from '../../src/monitor/open.ts';
 import { testApp } from '../support/app.ts';
 import { judgedMonitor } from '../support/judged.ts';
-import { START, scratch, traffic } from '../support/monitor.ts';
+import { START, scratch, testMonitor, traffic } from '../support/monitor.ts';
 import { openPage, seriousFindings, startBrowser } from './support/browser.ts';
 
 const played = mkdtempSync(join(tmpdir(), 'shadoweval-console-'));
@@ -42,6 +42,33 @@ const open = (app, view, options) => openPage(browser, `${app.url}/#/${view}`, o
 const sees = (page, text) => page.getByText(text).first().waitFor();
 const button = (page, name) => page.getByRole('button', { name });
 const undecided = (page) => page.locator('.decisions button:enabled').first();
+
+const bar = (page) => page.getByRole('region', { name: 'Verdict' });
+const barSays = (page, words) => bar(page).getByRole('status').getByText(words, { exact: true }).waitFor();
+const refresh = (page) => page.clock.fastForward(15_000);
+
+/** A page whose clock the test moves. */
+async function openTimed(app, view) {
+  const page = await open(app, view);
+  await page.clock.install();
+  await page.reload();
+  return page;
+}
+
+/** Synthetic traffic arrives on its last day. */
+async function play(monitor, fromDay, toDay, options = {}) {
+  monitor.time.now = START + toDay * DAY;
+  await monitor.send(traffic(fromDay, toDay, options));
+}
+
+/** Eight approved days, and a ninth like them. */
+async function healthyApp(settings = {}, options = {}) {
+  const monitor = testMonitor(settings);
+  await play(monitor, 0, 8, options);
+  await monitor.approve(0, 8);
+  await play(monitor, 8, 9, options);
+  return testApp({}, monitor);
+}
 
 async function startTriage(app) {
   const page = await open(app, 'triage');
@@ -234,7 +261,7 @@ test('the overview says what to do with no data, and says when it cannot refresh
   const app = await testApp();
   const page = await open(app, '');
   await sees(page, 'No record has arrived');
-  expect(await page.locator('.answer.unsure').textContent()).toContain('Cannot tell yet');
+  expect(await page.locator('.answer.unsure').textContent()).toContain('Cannot tell');
   expect(await page.locator('.good').count()).toBe(0);
 
   app.monitor.time.now = START + 9 * DAY;
@@ -246,7 +273,186 @@ test('the overview says what to do with no data, and says when it cannot refresh
   await page.route('**/api/overview', (route) => route.abort());
   await page.clock.fastForward(16_000);
   await sees(page, 'Not up to date');
-  expect(await page.locator('.answer').textContent()).toContain('Cannot tell yet');
+  expect(await page.locator('.answer').textContent()).toContain('Cannot tell');
+});
+
+test('every screen and its title carry the verdict, and old traffic is not green or dated now', async () => {
+  const app = await healthyApp();
+  app.monitor.time.now += HOUR;
+  const page = await open(app, '');
+  expect(await page.locator('.answer.good').textContent()).toMatch(/Traffic up to 2026-03-09 23:5\d UTC, .* ago/);
+
+  for (const [words, days] of [
+    ['No drop found', 0],
+    ['Cannot tell', 3],
+  ] as const) {
+    app.monitor.time.now += days * DAY;
+    for (const view of ['alerts', 'slices', 'interaction?request_id=r-8-0', 'triage', 'baselines/1', 'judge', '']) {
+      await page.goto(`${app.url}/#/${view}`);
+      await barSays(page, words);
+      expect(await page.title(), view).toMatch(new RegExp(`^${words} · `));
+    }
+  }
+  expect(await page.locator('.answer.unsure li').textContent()).toContain('polite has had no vote for 3 days');
+  expect(await page.locator('td[data-heading=State]').textContent()).toMatch(/^Cannot tell.*No records arrive/);
+  expect(await page.locator('.good').count()).toBe(0);
+  expect(await seriousFindings(page)).toEqual([]);
+});
+
+test('the bar is not green when the monitor is dead or hung, or its answer is old', async () => {
+  const page = await openTimed(await healthyApp(), 'slices');
+  await barSays(page, 'No drop found');
+  await page.route('**/api/verdict', (route) => route.abort());
+  await refresh(page);
+  await barSays(page, 'Cannot tell');
+  expect(await bar(page).textContent()).toMatch(/does not answer.*it said: No drop found/);
+  expect(await page.title()).toMatch(/^Cannot tell/);
+
+  await page.unroute('**/api/verdict');
+  await refresh(page);
+  await barSays(page, 'No drop found');
+  // A laptop wakes, and its request is never answered.
+  await page.route('**/api/verdict', () => {});
+  await page.clock.fastForward(8 * HOUR);
+  await barSays(page, 'Checking…');
+  await refresh(page);
+  await barSays(page, 'Cannot tell');
+});
+
+test('a hidden tab keeps its title true, and claims nothing once it is put to sleep', async () => {
+  const app = await healthyApp();
+  const page = await openTimed(app, 'judge');
+  await barSays(page, 'No drop found');
+  await page.evaluate("Object.defineProperty(document, 'hidden', { value: true }); undefined");
+  await play(app.monitor, 9, 10, { rude: 0.6 });
+  await refresh(page);
+  await expect.poll(() => page.title()).toBe('Worse · Judge · test · shadoweval');
+  await page.evaluate("document.dispatchEvent(new Event('freeze'))");
+  expect(await page.title()).toBe('Judge · test · shadoweval');
+});
+
+test('the list of alerts and an open alert follow the monitor, and a reset is no all-clear', async () => {
+  const app = await healthyApp();
+  const page = await openTimed(app, 'alerts');
+  await sees(page, 'Every grader is able to raise one');
+  await play(app.monitor, 9, 10, { rude: 0.6 });
+  await refresh(page);
+  await barSays(page, 'Worse');
+  await page.getByRole('row', { name: 'Paging' }).getByRole('link').click();
+
+  await page.getByRole('slider').waitFor();
+  const since = () => page.locator('.tiles dd').first().textContent();
+  const before = await since();
+  await page.getByLabel('Your name').fill('on call');
+  await page.getByLabel('Reason').fill('Rolled back');
+  await play(app.monitor, 10, 10.25, { rude: 0.6 });
+  await refresh(page);
+  await expect.poll(since, { timeout: 10_000 }).not.toBe(before);
+  expect(await page.locator('input[name=reason]:focus').inputValue()).toBe('Rolled back');
+
+  await button(page, 'Reset the alert').click();
+  await barSays(page, 'Cannot tell');
+  await page.getByRole('link', { name: 'Alerts', exact: true }).click();
+  await sees(page, 'No alert is open, but that is not an all-clear');
+  expect(await page.locator('.callout li').textContent()).toContain('was reset');
+  expect(await seriousFindings(page)).toEqual([]);
+});
+
+test('triage keeps its text, its focus, its place and its keys when the verdict changes', async () => {
+  const app = await demoApp();
+  const page = await openTimed(app, 'triage');
+  await page.locator('input[name=name]:focus').waitFor();
+  await page.keyboard.type('reviewer\n');
+  await undecided(page).waitFor();
+  await barSays(page, 'Worse');
+  await page.keyboard.press('e');
+  const reference = page.getByLabel('Reference');
+  await reference.fill('Shall I');
+  const place = await reference.boundingBox();
+  await page.route('**/api/verdict', (route) => route.abort());
+  await refresh(page);
+  await barSays(page, 'Cannot tell');
+  await page.keyboard.type(' proceed?');
+  expect(await reference.inputValue()).toBe('Shall I proceed?');
+  expect(await reference.boundingBox()).toEqual(place);
+  await page.keyboard.press('Control+Enter');
+  await sees(page, '· 1 reviewed');
+  await undecided(page).waitFor();
+  await page.keyboard.press('w');
+  await sees(page, '· 2 reviewed');
+});
+
+test.each([
+  ['a floor', { floor: 0.9 }, 'under the floor', /^#\/alerts\/\d+$/],
+  ['a critical failure', { risk: 'critical' }, 'a critical failure', /^#\/triage$/],
+])('with no baseline, %s is not called worse than the approved release', async (_name, setting, reason, link) => {
+  const monitor = testMonitor({ graders: { polite: { type: 'forbidden', phrases: ['rude'], ...setting } } });
+  await play(monitor, 0, 2, { rude: 0.5 });
+  const page = await open(await testApp({}, monitor), '');
+  const first = page.locator('.answer.bad li').first();
+  expect(await first.textContent()).toContain(reason);
+  expect(await first.getByRole('link').getAttribute('href')).toMatch(link);
+  expect(await page.locator('main').textContent()).not.toMatch(/approved release|page no one|has had \d+ critical/);
+});
+
+test('an errors alert has its own link, words, chart and examples', async () => {
+  const app = await healthyApp({ graders: { polite: { type: 'forbidden', phrases: ['rude'], floor: 0.5 } } });
+  const overloaded = { output: { type: 'error', error: { type: 'overloaded_error', message: 'Overloaded' } } };
+  await play(app.monitor, 9, 11, { more: (index) => (index % 7 === 0 ? overloaded : {}) });
+  const page = await open(app, 'alerts?grader=polite&slice=all&test=errors');
+  await page.getByRole('heading', { name: 'polite is unable to grade more records than before' }).waitFor();
+  const chart = page.getByRole('slider', { name: 'Share that could be graded' });
+  // Before the onset everything was graded, though one in twenty failed.
+  await chart.hover({ position: { x: 45, y: 100 } });
+  await expect.poll(() => chart.getAttribute('aria-valuetext')).toMatch(/: 100(\.0)?%/);
+  expect(await page.locator('main').textContent()).not.toMatch(/Pass rate|Floor|Failing/);
+  expect(await seriousFindings(page)).toEqual([]);
+  await page.getByRole('link', { name: 'All since the onset' }).click();
+  await page.getByRole('heading', { name: 'Slices' }).waitFor();
+  expect(await page.locator('a.interaction .badge').first().textContent()).toBe('Error');
+
+  await page.goto(`${app.url}/#/alerts?grader=polite&slice=all`);
+  await sees(page, 'no alert for this series');
+  await page.goto(`${app.url}/#/alerts`);
+  await sees(page, 'Errors: the rates are the share graded');
+});
+
+test('an alert says that its failures are in new traffic', async () => {
+  const app = await healthyApp({ slices: ['intent'] }, { more: () => ({ slices: { intent: 'refund' } }) });
+  await play(app.monitor, 9, 10, { rude: 0.6, more: () => ({ slices: { intent: 'loan' } }) });
+  const page = await open(app, 'alerts?grader=polite&slice=all');
+  await sees(page, 'in new traffic, with labels that the baseline lacks. It was compared');
+});
+
+test('an alert says that it was found in records that came late', async () => {
+  const app = await healthyApp();
+  await play(app.monitor, 9, 11);
+  await app.monitor.send(traffic(9.5, 9.55, { perDay: 2000, rude: 1 }));
+  const page = await open(app, 'alerts');
+  await page.getByRole('row', { name: 'Found in late records' }).first().getByRole('link').click();
+  await sees(page, 'This was found at 2026-03-12 00:00, in records that came late');
+});
+
+test('a range that holds an incident is refused, and approved once its link has left that out', async () => {
+  const monitor = testMonitor();
+  await play(monitor, 0, 8, { rude: 0.01, more: (index) => (index >= 800 && index < 830 ? { output: 'rude' } : {}) });
+  const app = await testApp({}, monitor);
+  const page = await open(app, 'baselines?from=8d&to=now');
+  const approve = async () => {
+    await page.getByLabel('Reason').fill('A good week');
+    await button(page, 'Approve this baseline').click();
+  };
+  await sees(page, 'The range holds an incident');
+  await page.getByLabel('Your name').fill('release manager');
+  await approve();
+  await sees(page, 'The baseline was not approved');
+  expect(await seriousFindings(page)).toEqual([]);
+  await page.getByRole('link', { name: 'Leave out' }).click();
+  await sees(page, 'Left out');
+  expect(await page.locator('main').textContent()).not.toContain('holds an incident');
+  await approve();
+  await sees(page, 'Approved by release manager');
+  expect((await app.request('/api/baselines/1')).body.excluded).toHaveLength(1);
 });
 
 test("a judge's standing is shown, and its verdict is hidden until a blind item is answered", async () => {

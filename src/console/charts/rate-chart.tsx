@@ -2,7 +2,7 @@ import type { JSX } from 'preact';
 import { useLayoutEffect, useRef, useState } from 'preact/hooks';
 import { formatDuration, formatTime, percent } from '../../domain/format.ts';
 import type { Timeline } from '../../report/timeline.ts';
-import { type PassRate, rateText } from '../parts/rate.tsx';
+import { type PassRate, rateName, rateText } from '../parts/rate.tsx';
 import { intervalPath, linePath, rateTicks, runsOf, type Scale, scale, timeTicks } from './scale.ts';
 
 export interface Mark {
@@ -15,6 +15,8 @@ interface Props {
   timeline: Timeline;
   baseline: PassRate | null;
   marks: Mark[];
+  /** The rate is the share that could be graded, which no floor bounds. */
+  ofErrors: boolean;
 }
 
 const [LEFT, RIGHT, PLOT, AXIS, MARK_ROW] = [40, 8, 190, 24, 15];
@@ -42,7 +44,7 @@ function Marks({ marks, x, width, bottom }: { marks: Mark[]; x: Scale; width: nu
 }
 
 /** A pass rate over time. It needs at least one point with votes. */
-export function RateChart({ timeline, baseline, marks: given }: Props): JSX.Element {
+export function RateChart({ timeline, baseline, marks: given, ofErrors }: Props): JSX.Element {
   const frame = useRef<HTMLDivElement>(null);
   const [width, setWidth] = useState(LEAST_WIDTH);
   const [chosen, choose] = useState(Infinity);
@@ -52,7 +54,7 @@ export function RateChart({ timeline, baseline, marks: given }: Props): JSX.Elem
     return () => observer.disconnect();
   }, []);
 
-  const { floor } = timeline;
+  const floor = ofErrors ? undefined : timeline.floor;
   const [from, to] = [Date.parse(timeline.from), Date.parse(timeline.to)];
   const marks = given.filter(({ at }) => Date.parse(at) >= from && Date.parse(at) <= to);
   const runs = runsOf(timeline);
@@ -80,7 +82,7 @@ export function RateChart({ timeline, baseline, marks: given }: Props): JSX.Elem
         class="chart"
         role="slider"
         tabIndex={0}
-        aria-label="Pass rate over time"
+        aria-label={`${rateName(ofErrors)} over time`}
         aria-valuemin={0}
         aria-valuemax={points.length - 1}
         aria-valuenow={index}

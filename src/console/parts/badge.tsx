@@ -13,7 +13,7 @@ export function Badge({ tone, children }: { tone: Tone; children: ComponentChild
 const STATES: Record<SeriesState | Outcome | JudgeStanding['state'], [Tone, string]> = {
   ok: ['good', 'No drop found'],
   drifting: ['bad', 'Worse'],
-  insufficient_data: ['unsure', 'Too few votes'],
+  insufficient_data: ['unsure', 'Cannot tell'],
   no_baseline: ['unsure', 'No baseline'],
   stale_baseline: ['unsure', 'Changed since approval'],
   erroring: ['bad', 'Cannot grade'],

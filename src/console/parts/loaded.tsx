@@ -15,7 +15,7 @@ export function Problem({ text, children }: { text?: string; children?: Componen
 
 /** Data that could not be refreshed stays in view, greyed and dated. */
 export function Loaded<T>({ data, children }: { data: Data<T>; children(value: T): ComponentChildren }): JSX.Element {
-  const { value, error, loadedAt, reload } = data;
+  const { value, error, loadedAt, isOld, reload } = data;
   const age = loadedAt ? `Not up to date: this is from ${formatTime(loadedAt)} UTC. ` : '';
   return (
     <>
@@ -29,7 +29,7 @@ export function Loaded<T>({ data, children }: { data: Data<T>; children(value: T
           Loading…
         </p>
       )}
-      {value !== undefined && <div class={error ? 'loaded stale' : 'loaded'}>{children(value)}</div>}
+      {value !== undefined && <div class={error || isOld ? 'loaded stale' : 'loaded'}>{children(value)}</div>}
     </>
   );
 }

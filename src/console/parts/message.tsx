@@ -4,8 +4,11 @@ import { href } from '../route.ts';
 const VIEWS: [RegExp, string][] = [
   [/^alerts show (\d+)$/, 'alerts/$1'],
   [/^alerts list$/, 'alerts'],
-  [/^baseline (approve|regrade|list)$/, 'baselines'],
+  [/^baseline (approve|regrade|list|show)$/, 'baselines'],
   [/^cases list$/, 'triage'],
+  [/^cases show (\d+)$/, 'triage?id=$1'],
+  [/^cases undo \d+$/, 'triage?state=rejected'],
+  [/^interactions list$/, 'slices'],
   [/^judge calibrate$/, 'judge'],
 ];
 

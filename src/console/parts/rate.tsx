@@ -4,6 +4,7 @@ import type { SeriesReport } from '../../report/series.ts';
 
 export type PassRate = NonNullable<SeriesReport['baseline']>;
 
+export const rateName = (ofErrors: boolean): string => (ofErrors ? 'Share that could be graded' : 'Pass rate');
 export const countsOf = ({ passes, votes }: PassRate): string => `${formatNumber(passes)}/${formatNumber(votes)}`;
 export const intervalOf = ({ low, high }: PassRate): string => `${percent(low).replace('%', '')}–${percent(high)}`;
 export const rateText = (rate: PassRate | null): string =>

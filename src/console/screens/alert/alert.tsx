@@ -1,6 +1,8 @@
 import type { JSX } from 'preact';
+import type { Test } from '../../../domain/alert.ts';
 import { formatNumber, formatTime, percent } from '../../../domain/format.ts';
 import { sliceName } from '../../../domain/labels.ts';
+import { DAY } from '../../../domain/time.ts';
 import type { AlertReport } from '../../../report/alert.ts';
 import { send } from '../../api.ts';
 import type { Mark } from '../../charts/rate-chart.tsx';
@@ -10,17 +12,21 @@ import { AlertBadge, MeasureName } from '../../parts/badge.tsx';
 import { Card, Empty, Facts, PageHead } from '../../parts/card.tsx';
 import { InteractionList } from '../../parts/interaction-list.tsx';
 import { Loaded } from '../../parts/loaded.tsx';
-import { Rate } from '../../parts/rate.tsx';
+import { Rate, rateName } from '../../parts/rate.tsx';
 import { SignedForm } from '../../parts/signed-form.tsx';
-import { useData } from '../../use-data.ts';
+import { useData, useLive } from '../../use-data.ts';
 import { Cause, Contributions } from './breakdown.tsx';
 
-const LEAST_LEAD_MS = 86_400_000;
+const FAULTS: Record<Test, string> = {
+  drift: 'worse than the baseline',
+  floor: 'under its floor',
+  errors: 'unable to grade more records than before',
+};
 const VERSIONS_MARKED = 5;
 
 /** The chart shows as long before the first mark as has passed since the onset. */
 function Chart(alert: AlertReport): JSX.Element {
-  const { grader, quantile, slice, onset, fired_at, cleared_at, version_changes, since_onset } = alert;
+  const { grader, quantile, slice, test, onset, fired_at, cleared_at, version_changes, since_onset } = alert;
   const marks: Mark[] = [
     ...version_changes.slice(-VERSIONS_MARKED).map(
       ({ at, key, value, change }): Mark => ({
@@ -34,20 +40,22 @@ function Chart(alert: AlertReport): JSX.Element {
   ];
   if (cleared_at) marks.push({ at: cleared_at, label: 'Closed', kind: 'alert' });
   const end = Date.parse(since_onset?.until ?? fired_at);
-  const lead = Math.max(LEAST_LEAD_MS, end - Date.parse(onset));
+  // In whole days, so that a refresh does not ask for another range and draw the chart anew.
+  const lead = DAY * Math.max(1, Math.round((end - Date.parse(onset)) / DAY));
   const from = new Date(Math.min(...marks.map(({ at }) => Date.parse(at))) - lead).toISOString();
   const to = cleared_at && new Date(end + lead).toISOString();
   return (
     <SeriesChart
-      query={{ grader, quantile, slice: pairsOf(slice), from, to }}
+      query={{ grader, quantile, slice: pairsOf(slice), from, to, test: test === 'errors' ? test : undefined }}
       baseline={alert.baseline}
       marks={marks}
+      isLive={!cleared_at}
     />
   );
 }
 
 function Head(alert: AlertReport): JSX.Element {
-  const { id, slice, level, test, onset, fired_at, cleared_at, floor, threshold } = alert;
+  const { id, slice, level, test, onset, fired_at, cleared_at, floor, threshold, new_traffic, found_late_at } = alert;
   const verb = cleared_at ? 'was' : level === 'page' ? 'is' : 'may be';
   const place = sliceName(slice) === 'all' ? '' : ` on ${sliceName(slice)}`;
   return (
@@ -55,8 +63,7 @@ function Head(alert: AlertReport): JSX.Element {
       <PageHead
         title={
           <>
-            <MeasureName {...alert} />{' '}
-            {`${verb} ${test === 'floor' ? 'under its floor' : 'worse than the baseline'}${place}`}
+            <MeasureName {...alert} /> {`${verb} ${FAULTS[test]}${place}`}
           </>
         }
         note={
@@ -69,11 +76,23 @@ function Head(alert: AlertReport): JSX.Element {
           </>
         }
       />
+      {new_traffic && (
+        <p class="callout plain">
+          Most of the extra {test === 'errors' ? 'errors' : 'failures'} are in new traffic, with labels that the
+          baseline lacks. It was compared with the closest traffic that the baseline has.
+        </p>
+      )}
+      {found_late_at && (
+        <p class="callout plain">
+          This was found at {formatTime(found_late_at)}, in records that came late. The other times are the records'
+          own.
+        </p>
+      )}
       <Facts
         tiles
         rows={[
-          ['Since the onset', <Rate of={alert.since_onset} />],
-          ['When it fired', <Rate of={alert.live} />],
+          [test === 'errors' ? 'Graded since the onset' : 'Since the onset', <Rate of={alert.since_onset} />],
+          [test === 'errors' ? 'Graded when it fired' : 'When it fired', <Rate of={alert.live} />],
           floor === undefined
             ? [`Baseline ${alert.baseline_id}`, <Rate of={alert.baseline} />]
             : ['Floor', <b>{percent(floor)}</b>],
@@ -85,21 +104,23 @@ function Head(alert: AlertReport): JSX.Element {
 }
 
 export function AlertScreen({ id }: { id: string }): JSX.Element {
-  const data = useData<AlertReport>(`alerts/${id}`);
+  const loaded = useData<AlertReport>(`alerts/${id}`);
+  const data = useLive(loaded, { isOn: !loaded.value?.cleared_at });
+  const ofErrors = data.value?.test === 'errors';
   return (
     <Loaded data={data}>
       {(alert) => (
         <>
           <Head {...alert} />
           <div class="columns">
-            <Card title="Pass rate" note="Point at the line, or use the arrow keys">
+            <Card title={rateName(ofErrors)} note="Point at the line, or use the arrow keys">
               <Chart {...alert} />
             </Card>
             <Cause {...alert} />
           </div>
           <Contributions {...alert} />
           <Card
-            title="Failing examples"
+            title={ofErrors ? 'Examples that could not be graded' : 'Failing examples'}
             note={<a href={lossesHref(alert, { from: alert.onset, to: alert.cleared_at })}>All since the onset</a>}
             flush
           >

@@ -9,8 +9,11 @@ import { AlertTable } from '../../parts/alert-table.tsx';
 import { MeasureName, StateBadge } from '../../parts/badge.tsx';
 import { Card, Empty, PageHead } from '../../parts/card.tsx';
 import { Loaded } from '../../parts/loaded.tsx';
+import { Message, Remarks } from '../../parts/message.tsx';
+import { rateName } from '../../parts/rate.tsx';
 import { href, redirect } from '../../route.ts';
-import { useLoad } from '../../use-data.ts';
+import { useLive, useLoad } from '../../use-data.ts';
+import { useVerdict } from '../../verdict.tsx';
 
 interface Alerts {
   /** Pages before warnings. */
@@ -35,7 +38,8 @@ function SeriesLink({ open, closed, series, params }: Alerts & { params: URLSear
   const [slice, quantile] = [params.get('slice') || 'all', params.get('percentile') || undefined];
   const isLinked = (each: Pick<AlertSummary, 'grader' | 'slice' | 'quantile'>): boolean =>
     each.grader === grader && sliceName(each.slice) === slice && each.quantile === quantile;
-  const id = [...open, ...closed].find(isLinked)?.id;
+  const ofErrors = params.get('test') === 'errors';
+  const id = [...open, ...closed].find((alert) => isLinked(alert) && (alert.test === 'errors') === ofErrors)?.id;
   useLayoutEffect(() => {
     if (id) redirect(href(`alerts/${id}`));
   }, [id]);
@@ -50,16 +54,41 @@ function SeriesLink({ open, closed, series, params }: Alerts & { params: URLSear
             <MeasureName grader={grader} quantile={quantile} judge={known?.judge} /> on {query.slice ?? 'all traffic'}
           </>
         }
-        note={known && <StateBadge state={known.state} />}
+        note={
+          known && (
+            <>
+              <StateBadge state={known.state} />
+              {known.reason && <Message text={known.reason} />}
+            </>
+          )
+        }
       />
       <p class="callout unsure">
-        This monitor has no alert for this series. See <a href={href('alerts')}>all alerts</a>, or{' '}
-        <a href={href('slices', query)}>the series' interactions</a>.
+        This monitor has no alert for {ofErrors ? 'the errors of this series' : 'this series'}. See{' '}
+        <a href={href('alerts')}>all alerts</a>, or{' '}
+        <a href={href('slices', { ...query, outcome: ofErrors ? 'error' : undefined })}>the series' interactions</a>.
       </p>
-      <Card title="Pass rate">
-        <SeriesChart query={query} />
+      <Card title={rateName(ofErrors)}>
+        <SeriesChart query={{ ...query, test: ofErrors ? 'errors' : undefined }} isLive />
       </Card>
     </>
+  );
+}
+
+/** An empty list is good news only if the monitor was able to fill it. */
+function NoneOpen(): JSX.Element {
+  const { verdict, tone, reasons } = useVerdict();
+  if (verdict === 'ok')
+    return <Empty title="No alert is open">Every grader is able to raise one, and has found no drop.</Empty>;
+  return (
+    <div class="padded">
+      <div class={`callout ${tone} stack tight`}>
+        <b>
+          {verdict ? 'No alert is open, but that is not an all-clear' : 'It is not known whether an alert is open now'}
+        </b>
+        <Remarks texts={reasons} />
+      </div>
+    </div>
   );
 }
 
@@ -71,13 +100,7 @@ function AlertLists({ open, closed }: Alerts): JSX.Element {
         note="A page stays open until its rate recovers, a person resets it, or a new baseline supersedes it."
       />
       <Card title="Open" flush>
-        {open.length > 0 ? (
-          <AlertTable alerts={open} />
-        ) : (
-          <Empty title="No alert is open">
-            The <a href={href('')}>overview</a> says whether every grader is able to raise one.
-          </Empty>
-        )}
+        {open.length > 0 ? <AlertTable alerts={open} /> : <NoneOpen />}
       </Card>
       {closed.length > 0 && (
         <Card title="Closed pages" flush>
@@ -90,7 +113,7 @@ function AlertLists({ open, closed }: Alerts): JSX.Element {
 
 export function AlertsScreen({ params }: { params: URLSearchParams }): JSX.Element {
   return (
-    <Loaded data={useLoad(String(params), loadAlerts)}>
+    <Loaded data={useLive(useLoad(String(params), loadAlerts))}>
       {(alerts) => (params.get('grader') ? <SeriesLink {...alerts} params={params} /> : <AlertLists {...alerts} />)}
     </Loaded>
   );

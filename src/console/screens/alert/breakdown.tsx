@@ -5,7 +5,7 @@ import { sliceName } from '../../../domain/labels.ts';
 import type { AlertReport } from '../../../report/alert.ts';
 import { lossesHref } from '../../links.ts';
 import { Card, Facts } from '../../parts/card.tsx';
-import { Rate } from '../../parts/rate.tsx';
+import { Rate, rateName } from '../../parts/rate.tsx';
 import { Table } from '../../parts/table.tsx';
 
 function ShareBar({ share, tone }: { share: number; tone: 'bad' | 'plain' }): JSX.Element {
@@ -20,14 +20,17 @@ function ShareBar({ share, tone }: { share: number; tone: 'bad' | 'plain' }): JS
   );
 }
 
-export function Cause({ cause, change, mix_shifts, version_changes }: AlertReport): JSX.Element {
+export function Cause({ test, cause, change, mix_shifts, version_changes }: AlertReport): JSX.Element {
   return (
     <Card title="Cause">
-      <p class="sentence">{CAUSES[cause]}.</p>
+      <p class="sentence">{test === 'errors' ? 'The examples below give the errors' : CAUSES[cause]}.</p>
       {change && (
         <Facts
           rows={[
-            ['From the quality of answers', <b>{points(change.from_quality)}</b>],
+            [
+              test === 'errors' ? 'From more errors' : 'From the quality of answers',
+              <b>{points(change.from_quality)}</b>,
+            ],
             ['From the mix of traffic', <b>{points(change.from_mix)}</b>],
           ]}
         />
@@ -56,8 +59,14 @@ export function Cause({ cause, change, mix_shifts, version_changes }: AlertRepor
 export function Contributions(alert: AlertReport): JSX.Element | null {
   if (alert.slices.length === 0) return null;
   const range = { from: alert.onset, to: alert.cleared_at };
+  const ofErrors = alert.test === 'errors';
+  const losses = ofErrors ? 'errors' : 'failures';
   return (
-    <Card title="Where the extra failures are" note="Most for its size first. Slices of different keys overlap" flush>
+    <Card
+      title={`Where the extra ${losses} are`}
+      note="Most for its size first. Slices of different keys overlap"
+      flush
+    >
       <Table
         rows={alert.slices}
         columns={{
@@ -66,10 +75,10 @@ export function Contributions(alert: AlertReport): JSX.Element | null {
               {sliceName(slice)}
             </a>
           ),
-          'Extra failures': ({ excess_failures }) => formatNumber(Math.round(excess_failures)),
+          [`Extra ${losses}`]: ({ excess_failures }) => formatNumber(Math.round(excess_failures)),
           'Of all extra': ({ share_of_excess }) => <ShareBar share={share_of_excess} tone="bad" />,
           'Of votes': ({ share_of_votes }) => <ShareBar share={share_of_votes} tone="plain" />,
-          'Pass rate': ({ live }) => <Rate of={live} />,
+          [rateName(ofErrors)]: ({ live }) => <Rate of={live} />,
           Baseline: ({ baseline }) => <Rate of={baseline} none="None" />,
         }}
       />

@@ -1,53 +1,65 @@
 import type { JSX } from 'preact';
-import { formatTime, plural } from '../../../domain/format.ts';
+import { plural } from '../../../domain/format.ts';
+import type { Notice } from '../../../report/notices/notice.ts';
 import type { Overview } from '../../../report/overview.ts';
 import { Sparkline } from '../../charts/sparkline.tsx';
 import { lossesHref } from '../../links.ts';
 import { AlertTable } from '../../parts/alert-table.tsx';
-import { Badge, MeasureName, StateBadge, type Tone } from '../../parts/badge.tsx';
+import { Badge, MeasureName, StateBadge } from '../../parts/badge.tsx';
 import { Card } from '../../parts/card.tsx';
 import { Loaded } from '../../parts/loaded.tsx';
 import { Message, Remarks } from '../../parts/message.tsx';
 import { Rate } from '../../parts/rate.tsx';
 import { Table } from '../../parts/table.tsx';
 import { href } from '../../route.ts';
-import { useLiveData } from '../../use-data.ts';
+import { useData, useLive } from '../../use-data.ts';
+import { shownVerdict, useVerdict } from '../../verdict.tsx';
+import { Answer } from './answer.tsx';
 import { Pipeline } from './pipeline.tsx';
-
-const ANSWERS: Record<Overview['verdict'], [Tone, string]> = {
-  worse: ['bad', 'Yes'],
-  ok: ['good', 'No drop found'],
-  cannot_tell: ['unsure', 'Cannot tell'],
-};
 
 /** One regression pages in many slices. The broadest come first, and the rest must not push the graders away. */
 const ALERTS_SHOWN = 4;
 const narrowness = ({ slice }: Overview['alerts'][number]): number => Object.keys(slice).length;
 
-function Answer({ verdict, reasons, baseline, now, isStale }: Overview & { isStale: boolean }): JSX.Element {
-  const [tone, answer] = ANSWERS[isStale ? 'cannot_tell' : verdict];
-  const sentence = reasons.join(' ');
+/** How a reason tells of what a notice tells in other words. */
+const ECHOES: Partial<Record<Notice['kind'], string>> = {
+  critical_failures: ': a critical failure',
+  lag: ' has a record waiting',
+  skipping: ' skipped ',
+  invalid_records: ' records are invalid',
+};
+
+function isAmong(reasons: string[], { kind, grader, message }: Notice): boolean {
+  const echo = ECHOES[kind];
+  return reasons.some((reason) => {
+    const [subject = '', rest] = echo ? reason.split(echo) : [];
+    return reason === message || (rest !== undefined && (!grader || subject.split(', ').includes(grader)));
+  });
+}
+
+function State({ grader, alerts }: { grader: Overview['graders'][number]; alerts: Overview['alerts'] }): JSX.Element {
+  const { state, reason, slices, drifting_slices } = grader;
+  const erring = alerts.filter(
+    (each) => each.state === 'open' && each.test === 'errors' && each.grader === grader.grader,
+  );
+  if (state === 'ok' && drifting_slices > 0)
+    return <Badge tone="bad">Worse in {plural(drifting_slices, 'slice')}</Badge>;
+  if (state === 'ok' && erring.length > 0)
+    return <Badge tone="bad">Cannot grade {plural(erring.length, 'slice')}</Badge>;
   return (
-    <section class={`answer ${tone}`}>
-      <h1>Is the agent worse than the approved release?</h1>
-      <strong>{answer}</strong>
-      <p>
-        <Message text={isStale ? 'The latest state could not be loaded.' : sentence} />
-      </p>
-      <p class="muted small">
-        {baseline && (
-          <>
-            Against <a href={href(`baselines/${baseline.id}`)}>baseline {baseline.id}</a>, approved by{' '}
-            {baseline.approved_by}.{' '}
-          </>
-        )}
-        As of {formatTime(now)} UTC.
-      </p>
-    </section>
+    <>
+      <StateBadge state={state} />
+      {drifting_slices > 0 && <small class="under">{`${drifting_slices} of ${plural(slices, 'slice')} paging`}</small>}
+      {reason && (
+        <small class="under reason">
+          <Message text={reason} />
+        </small>
+      )}
+    </>
   );
 }
 
-function Graders({ graders }: Overview): JSX.Element {
+function Graders({ graders, alerts }: Overview): JSX.Element {
   return (
     <Table
       rows={graders}
@@ -63,17 +75,7 @@ function Graders({ graders }: Overview): JSX.Element {
             <small class="under">{each.risk === 'critical' ? `${each.type} · critical` : each.type}</small>
           </>
         ),
-        State: ({ state, slices, drifting_slices }) =>
-          state === 'ok' && drifting_slices > 0 ? (
-            <Badge tone="bad">Worse in {plural(drifting_slices, 'slice')}</Badge>
-          ) : (
-            <>
-              <StateBadge state={state} />
-              {drifting_slices > 0 && (
-                <small class="under">{`${drifting_slices} of ${plural(slices, 'slice')} paging`}</small>
-              )}
-            </>
-          ),
+        State: (each) => <State grader={each} alerts={alerts} />,
         'Recent pass rate': ({ live }) => <Rate of={live} none="No recent votes" />,
         Baseline: ({ baseline }) => <Rate of={baseline} none="None" />,
         Trend: ({ trend }) => <Sparkline trend={trend} />,
@@ -83,15 +85,19 @@ function Graders({ graders }: Overview): JSX.Element {
 }
 
 export function OverviewScreen(): JSX.Element {
-  const data = useLiveData<Overview>('overview');
+  const data = useLive(useData<Overview>('overview'));
+  // The bar is the first to learn that the monitor has hung.
+  const bar = useVerdict();
+  const isCutOff = bar.verdict === undefined && bar.reasons.length > 0;
   return (
-    <Loaded data={data}>
+    <Loaded data={{ ...data, isOld: data.isOld || isCutOff }}>
       {(overview) => {
         const open = overview.alerts.filter(({ state }) => state === 'open');
         const shown = open.toSorted((a, b) => narrowness(a) - narrowness(b)).slice(0, ALERTS_SHOWN);
+        const notices = overview.notices.filter((notice) => !isAmong(overview.reasons, notice));
         return (
           <>
-            <Answer {...overview} isStale={data.error !== undefined} />
+            <Answer overview={overview} shown={isCutOff ? bar : shownVerdict(data)} />
             {open.length > 0 && (
               <Card
                 title="Open alerts"
@@ -108,9 +114,9 @@ export function OverviewScreen(): JSX.Element {
                 <Graders {...overview} />
               </Card>
               <div class="stack">
-                {overview.notices.length > 0 && (
-                  <Card title="Notices" note="These page no one">
-                    <Remarks texts={overview.notices.map(({ message }) => message)} />
+                {notices.length > 0 && (
+                  <Card title="Notices" note="Also worth a look">
+                    <Remarks texts={notices.map(({ message }) => message)} />
                   </Card>
                 )}
                 <Pipeline {...overview} />
