@@ -85,10 +85,13 @@ export function LiveVerdict({ view, title, children }: Props): JSX.Element {
   return <VerdictContext.Provider value={shown}>{children}</VerdictContext.Provider>;
 }
 
+/** The bar has its own link, and no room for a command that only points elsewhere. */
+const gistOf = (reason = ''): string => reason.replace(/ See `[^`]+`\.$/, '').replaceAll('`', '');
+
 /** It is always one line high, so that a change moves nothing under a person's hands. */
 export function VerdictBar({ isOverview }: { isOverview: boolean }): JSX.Element {
   const { verdict, tone, words, reasons } = useVerdict();
-  const gist = verdict === 'ok' ? 'in the latest traffic, against the baseline' : reasons[0]?.replaceAll('`', '');
+  const gist = verdict === 'ok' ? 'in the latest traffic, against the baseline' : gistOf(reasons[0]);
   // The overview gives the reasons in full.
   const isTold = isOverview && verdict !== undefined;
   return (

@@ -62,13 +62,15 @@ async function play(monitor, fromDay, toDay, options = {}) {
 }
 
 /** Eight approved days, and a ninth like them. */
-async function healthyApp(settings = {}, options = {}) {
+async function healthyMonitor(settings = {}, options = {}) {
   const monitor = testMonitor(settings);
   await play(monitor, 0, 8, options);
   await monitor.approve(0, 8);
   await play(monitor, 8, 9, options);
-  return testApp({}, monitor);
+  return monitor;
 }
+
+const healthyApp = async (settings = {}, options = {}) => testApp({}, await healthyMonitor(settings, options));
 
 async function startTriage(app) {
   const page = await open(app, 'triage');
@@ -294,7 +296,8 @@ test('every screen and its title carry the verdict, and old traffic is not green
     }
   }
   expect(await page.locator('.answer.unsure li').textContent()).toContain('polite has had no vote for 3 days');
-  expect(await page.locator('td[data-heading=State]').textContent()).toMatch(/^Cannot tell.*No records arrive/);
+  expect(await page.locator('td[data-heading=State]').textContent()).toBe('Cannot tell');
+  expect(await page.locator('tr.remark').textContent()).toContain('No records arrive');
   expect(await page.locator('.good').count()).toBe(0);
   expect(await seriousFindings(page)).toEqual([]);
 });
@@ -317,6 +320,31 @@ test('the bar is not green when the monitor is dead or hung, or its answer is ol
   await barSays(page, 'Checking…');
   await refresh(page);
   await barSays(page, 'Cannot tell');
+});
+
+test("the overview's answer is not green when the monitor hangs", async () => {
+  const page = await openTimed(await healthyApp(), '');
+  await page.locator('.answer.good').waitFor();
+  await barSays(page, 'No drop found');
+  await page.route('**/api/*', () => {});
+  await refresh(page);
+  await page.clock.fastForward(11_000);
+  expect(await page.locator('.answer.unsure').textContent()).toMatch(/Cannot tell.*does not answer/);
+  expect(await page.locator('.loaded.stale .badge.good').count()).toBe(1);
+});
+
+test('a notice that is among the reasons is not repeated, and another is kept', async () => {
+  const before = await healthyMonitor();
+  const graders = { polite: { type: 'forbidden', phrases: ['rude', 'curt'] } };
+  const monitor = testMonitor({ graders }, before.folder);
+  monitor.time.now = before.time.now;
+  await monitor.send(['not a record']);
+  expect(monitor.status().notices.map(({ kind }) => kind)).toContain('stale_baseline');
+  const page = await open(await testApp({}, monitor), '');
+  expect(await page.locator('.answer').textContent()).toContain('changed after the approval');
+  const notices = await page.locator('.card', { hasText: 'Notices' }).textContent();
+  expect(notices).toContain('1 record was invalid');
+  expect(notices).not.toContain('changed after the approval');
 });
 
 test('a hidden tab keeps its title true, and claims nothing once it is put to sleep', async () => {

@@ -1,13 +1,15 @@
-import type { ComponentChildren, JSX } from 'preact';
+import { type ComponentChildren, Fragment, type JSX } from 'preact';
 
 interface Props<Row> {
   rows: Row[];
   /** By heading. */
   columns: Record<string, (row: Row) => ComponentChildren>;
+  /** A sentence under a row, which would be too long for a column. */
+  remark?(row: Row): ComponentChildren;
 }
 
 /** On a phone each row becomes a block, whose cells carry their headings. */
-export function Table<Row>({ rows, columns }: Props<Row>): JSX.Element {
+export function Table<Row>({ rows, columns, remark }: Props<Row>): JSX.Element {
   return (
     <table class="table">
       <thead>
@@ -21,13 +23,20 @@ export function Table<Row>({ rows, columns }: Props<Row>): JSX.Element {
       </thead>
       <tbody>
         {rows.map((row, at) => (
-          <tr key={at}>
-            {Object.entries(columns).map(([heading, cell]) => (
-              <td key={heading} data-heading={heading}>
-                {cell(row)}
-              </td>
-            ))}
-          </tr>
+          <Fragment key={at}>
+            <tr>
+              {Object.entries(columns).map(([heading, cell]) => (
+                <td key={heading} data-heading={heading}>
+                  {cell(row)}
+                </td>
+              ))}
+            </tr>
+            {remark?.(row) && (
+              <tr class="remark">
+                <td colSpan={Object.keys(columns).length}>{remark(row)}</td>
+              </tr>
+            )}
+          </Fragment>
         ))}
       </tbody>
     </table>

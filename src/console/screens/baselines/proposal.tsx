@@ -9,11 +9,16 @@ import { Remarks } from '../../parts/message.tsx';
 import { SignedForm } from '../../parts/signed-form.tsx';
 import { go, goAfter, href, type Query, withQuery } from '../../route.ts';
 import { useData } from '../../use-data.ts';
-import { RangeFigures } from './range.tsx';
+import { RangeFigures, rangeText } from './range.tsx';
 
 type Preview = ReturnType<typeof previewBaseline>;
 
 const excludedIn = ({ excluded }: Preview): string[] => excluded.map((gap) => `${gap.from}..${gap.to}`);
+
+function gapText(gap: string): string {
+  const [from = '', to = ''] = gap.split('..');
+  return rangeText({ from, to });
+}
 
 /** What is approved is the range that was shown, even if it was asked for as `14d` to `now`. */
 async function approve(preview: Preview, { force, ...signed }: Record<string, string>): Promise<void> {
@@ -34,7 +39,7 @@ function Previewed({ query }: { query: Query }): JSX.Element {
               <Remarks texts={preview.obstacles} />
               {preview.exclude.length > 0 && (
                 <a href={href('baselines', { ...query, exclude: [...excludedIn(preview), ...preview.exclude] })}>
-                  Leave out {preview.exclude.join(', ')}
+                  Leave out {preview.exclude.map(gapText).join(', ')}
                 </a>
               )}
             </div>

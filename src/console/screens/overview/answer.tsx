@@ -1,10 +1,13 @@
 import type { JSX } from 'preact';
-import { formatDuration, formatTime } from '../../../domain/format.ts';
+import { formatDuration, formatTime, plural } from '../../../domain/format.ts';
 import { HOUR } from '../../../domain/time.ts';
 import type { Overview } from '../../../report/overview.ts';
 import { Remarks } from '../../parts/message.tsx';
 import { href } from '../../route.ts';
 import type { ShownVerdict } from '../../verdict.tsx';
+
+/** One cause, such as silence, gives every grader a reason, and they must not push the rest away. */
+const REASONS_SHOWN = 4;
 
 /** The answer is dated by the traffic that it speaks of, and not by when it was asked for. */
 function dateOf({ stored, now }: Overview): string {
@@ -15,6 +18,7 @@ function dateOf({ stored, now }: Overview): string {
 
 export function Answer({ overview, shown }: { overview: Overview; shown: ShownVerdict }): JSX.Element {
   const { baseline, alerts } = overview;
+  const more = shown.reasons.slice(REASONS_SHOWN);
   const isWorse = shown.verdict === 'worse';
   // A floor, errors or a critical failure can be bad news with no comparison behind them, and with no baseline at all.
   const isCompared = !isWorse || alerts.some(({ state, test }) => state === 'open' && test === 'drift');
@@ -23,7 +27,13 @@ export function Answer({ overview, shown }: { overview: Overview; shown: ShownVe
       <h1>{isCompared ? 'Is the agent worse than the approved release?' : 'Does the agent need attention?'}</h1>
       <strong>{isWorse ? 'Yes' : shown.words}</strong>
       {shown.verdict === 'ok' && <p>{dateOf(overview)}</p>}
-      <Remarks texts={shown.reasons} />
+      <Remarks texts={shown.reasons.slice(0, REASONS_SHOWN)} />
+      {more.length > 0 && (
+        <details>
+          <summary>{plural(more.length, 'more reason')}</summary>
+          <Remarks texts={more} />
+        </details>
+      )}
       <p class="muted small">
         {baseline && (
           <>

@@ -38,7 +38,7 @@ function isAmong(reasons: string[], { kind, grader, message }: Notice): boolean 
 }
 
 function State({ grader, alerts }: { grader: Overview['graders'][number]; alerts: Overview['alerts'] }): JSX.Element {
-  const { state, reason, slices, drifting_slices } = grader;
+  const { state, slices, drifting_slices } = grader;
   const erring = alerts.filter(
     (each) => each.state === 'open' && each.test === 'errors' && each.grader === grader.grader,
   );
@@ -50,11 +50,6 @@ function State({ grader, alerts }: { grader: Overview['graders'][number]; alerts
     <>
       <StateBadge state={state} />
       {drifting_slices > 0 && <small class="under">{`${drifting_slices} of ${plural(slices, 'slice')} paging`}</small>}
-      {reason && (
-        <small class="under reason">
-          <Message text={reason} />
-        </small>
-      )}
     </>
   );
 }
@@ -63,6 +58,7 @@ function Graders({ graders, alerts }: Overview): JSX.Element {
   return (
     <Table
       rows={graders}
+      remark={({ reason }) => reason && <Message text={reason} />}
       columns={{
         Grader: (each) => (
           <>
