@@ -117,7 +117,7 @@ export class SeriesSet {
   /** Votes that the baseline has no cell for are compared with a slice that they are in, or else with all of it. */
   private newCell(series: Series, labels: Labels): Cell | undefined {
     const slices = this.plan.sliceKeys.map((key) => this.labelled.get(key)?.get(labels[key] ?? ''));
-    const { slice, baseline } = slices.find((each) => (each?.baseline?.n ?? 0) >= MIN_VOTES) ?? this.overall;
+    const { slice, baseline } = slices.find((each) => (each?.baseline?.n ?? 0) >= FEWEST_CELL_VOTES) ?? this.overall;
     if (!baseline) return undefined;
     const rate = this.rateOf(labels);
     const cell = this.ownCell(series, `${rate} ${sliceName(slice)}`, expectedRateOf(baseline, rate));
