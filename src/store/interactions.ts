@@ -35,6 +35,8 @@ const ROW_COLUMNS = `i.id, i.request_id AS requestId, i.conversation_id AS conve
 
 const STRAY_RECORDS = 9;
 export const STRAY_GAP = 14 * MINUTES_PER_DAY;
+/** A file that runs on past the present may have a weekend in it. */
+const GAP_AHEAD = 3 * MINUTES_PER_DAY;
 
 const STORED = `SELECT ${ROW_COLUMNS}, t.stripped,
     iif(f.metrics IS NULL, t.body, json_patch(t.body, json_object('metrics', json(f.metrics)))) AS body
@@ -138,7 +140,7 @@ export class Interactions {
 
   /**
    * The minutes that hold the traffic. Records that lie more than two weeks after all the rest have wrong dates, if they
-   * are few or in the future, and are no part of it.
+   * are few or in the future, and are no part of it. Nor are those that lie days ahead of both the rest and the present.
    */
   extent(now: number): Range | undefined {
     const from = this.db.value<number>('SELECT min(minute) FROM interactions');
@@ -151,7 +153,8 @@ export class Interactions {
       );
     let last = newest(STRAY_RECORDS, minuteOf(now)) ?? newest(0, minuteOf(now)) ?? from;
     for (;;) {
-      const next = newest(0, last + STRAY_GAP) ?? last;
+      const ahead = from > minuteOf(now) ? Infinity : Math.max(last, minuteOf(now)) + GAP_AHEAD;
+      const next = newest(0, Math.min(last + STRAY_GAP, ahead)) ?? last;
       if (next === last) return { from, to: last + 1 };
       last = next;
     }

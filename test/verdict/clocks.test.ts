@@ -84,16 +84,22 @@ test('rows dated 2072, replayed beside `serve` or sent to it, do not end its pag
   expect((await site.expectPage()).fired_at).toMatch(/^2026-03-09/);
 });
 
-test.each([
-  ['ten days ahead', 18, 9],
-  ['weeks after the rest, and yet in the past', 40, 60],
-])('300 rows dated %s do not end paging for later replays', async (_name, day, today) => {
+/** Replays a good day with 300 good rows dated on another, and then a bad day. */
+async function withStraysOn(day, today) {
   const monitor = await approveWeek(testMonitor());
   monitor.time.now = START + today * DAY;
   await monitor.send([...traffic(7, 8, { rude: 0.01 }), ...strays(300, START + day * DAY)]);
   await monitor.send(traffic(8, 9, { rude: 0.5 }));
-  const site = await openSite(monitor);
+  return openSite(monitor);
+}
+
+test('good rows dated some days ahead do not clear the page of a drop that is going on', async () => {
+  const site = await withStraysOn(18, 9);
+  expect((await site.expectPage()).fired_at).toMatch(/^2026-03-09/);
+});
+
+test('rows dated weeks after the rest, and yet in the past, do not end paging for later replays', async () => {
+  const site = await withStraysOn(40, 60);
   expect((await site.status()).alerts).toMatchObject([{ fired_at: expect.stringMatching(/^2026-03-09/) }]);
   expect(await site.metric('drift_alert')).toBe(1);
-  if (day > today) await site.expectPage();
 });
