@@ -1,10 +1,12 @@
 import { conversationsVote } from '../config/schema.ts';
 import type { Baseline, FrozenMeasure } from '../domain/baseline.ts';
+import { appendTo } from '../domain/collections.ts';
 import { formatDuration, formatTime, percent, plural } from '../domain/format.ts';
 import type { SeriesState, Tally } from '../domain/series.ts';
 import { HOUR, isoOfMinute, MINUTE, minuteOf } from '../domain/time.ts';
 import { LATEST_VOTES, shortfall } from '../drift/freshness.ts';
 import { sum } from '../drift/tally.ts';
+import { votingDay } from '../drift/vote.ts';
 import type { Grader } from '../graders/grader.ts';
 import { feedbackWait, settledBefore } from '../monitor/feedback-wait.ts';
 import type { Monitor } from '../monitor/monitor.ts';
@@ -32,13 +34,16 @@ interface Subject {
 
 export const LONG_LAG = 15 * MINUTE;
 const LATEST_RECORDS = 500;
-/** A fault that has stopped leaves this many of the latest records at once, and the doubt ends. */
-const NEWEST_RECORDS = 100;
+/** A fault that has stopped leaves this many of the latest conversations, or lone records, and the doubt ends. */
+const NEWEST = 100;
 /** "Nearly all" allows this share to go uncompared. */
 export const UNCOMPARED = 0.05;
 /** Chance almost never reaches this, however often the status is asked for. */
 const LEAST_G = 12;
-const CROWDED_AMONG_LATEST = 100;
+/** No real conversation has so many sampled turns in a day, or is busy in so many of the latest hours. */
+const CROWDED = { turns: 100, hours: 6, turnsInThoseHours: 15 };
+/** How many times the records of an average minute it takes to stand out. */
+const CROWDED_MINUTE = 6;
 const ERROR_SAMPLE = 50;
 const ERROR_SHARE = 0.2;
 
@@ -60,20 +65,27 @@ const shareOf = (records: Fate[], matches: (record: Fate) => boolean): number =>
 /** Turns of one conversation fare alike, so together they are one piece of evidence. */
 const sizeOf = (records: Fate[]): number => new Set(records.map(({ conversationId }, at) => conversationId ?? at)).size;
 
+function newestOf(records: Fate[]): Fate[] {
+  const seen = new Set<string | number>();
+  const end = records.findIndex(({ conversationId }, at) => seen.add(conversationId ?? at).size > NEWEST);
+  return end < 0 ? records : records.slice(0, end);
+}
+
 /** The share of the latest records that match, if it is clearly too high and still is among the newest. */
 function excess(
   records: Fate[],
   matches: (record: Fate) => boolean,
   isTooHigh: (share: number, size: number) => boolean,
 ): number | undefined {
-  const newest = records.slice(0, NEWEST_RECORDS);
+  const newest = newestOf(records);
   const share = shareOf(newest, matches);
   const isClear = [newest, records].some((some) => isTooHigh(shareOf(some, matches), sizeOf(some)));
   return isClear && isTooHigh(share, Number.MAX_SAFE_INTEGER) ? share : undefined;
 }
 
+/** Healthy traffic loses next to nothing, so it is enough that chance could not have doubled the share. */
 export const isMoreThanAFew = (share: number, size: number): boolean =>
-  share * size >= 5 && wilson(share * size, size).low > UNCOMPARED;
+  share > UNCOMPARED && share * size >= 5 && wilson(share * size, size).low > UNCOMPARED / 2;
 
 const cannotTell = (reason: string): Doubt => ({ state: 'insufficient_data', reason });
 
@@ -91,9 +103,9 @@ const CHECKS: ((subject: Subject) => Doubt | undefined)[] = [
     const perMinute = new Map<number, number>();
     for (const { minute } of latest) perMinute.set(minute, (perMinute.get(minute) ?? 0) + 1);
     // Records that keep coming for one minute, hour after hour, are no backlog: their clock has stopped.
+    const crowd = Math.min(UNCOMPARED * latest.length, (CROWDED_MINUTE * latest.length) / perMinute.size);
     const isStuck = ({ minute, arrivedAt }: Fate): boolean =>
-      arrivedAt - (firstArrivals.get(minute) ?? arrivedAt) > HOUR &&
-      (perMinute.get(minute) ?? 0) > UNCOMPARED * latest.length;
+      arrivedAt - (firstArrivals.get(minute) ?? arrivedAt) > HOUR && (perMinute.get(minute) ?? 0) > crowd;
     const isOutside = (record: Fate): boolean => record.minute < baseline.to || record.minute >= end || isStuck(record);
     const share = excess(latest, isOutside, isMoreThanAFew);
     if (share === undefined) return undefined;
@@ -148,13 +160,21 @@ const CHECKS: ((subject: Subject) => Doubt | undefined)[] = [
     );
   },
 
-  function hasRealConversations({ monitor, latest }) {
+  function hasRealConversations({ monitor, instrumentId, latest }) {
     if (!conversationsVote(monitor.config)) return undefined;
-    const turns = new Map<string | null, number>();
-    for (const { conversationId } of latest)
-      if (conversationId !== null) turns.set(conversationId, (turns.get(conversationId) ?? 0) + 1);
-    const isCrowded = ({ conversationId }: Fate): boolean => (turns.get(conversationId) ?? 0) >= CROWDED_AMONG_LATEST;
-    const share = shareOf(latest.slice(0, NEWEST_RECORDS), isCrowded);
+    const minutes = new Map<string, number[]>();
+    for (const { conversationId, minute } of latest)
+      if (conversationId !== null) appendTo(minutes, conversationId, minute);
+    const crowded = new Set<string | null>();
+    for (const [id, own] of minutes) {
+      if (own.length < CROWDED.turnsInThoseHours) continue;
+      // The latest records span days of thin traffic and minutes of heavy traffic, so it takes both measures.
+      const days = new Set(own.map((minute) => votingDay(id, minute)));
+      const turns = [...days].map((day) => monitor.store.voters.voters(day, id).get(instrumentId)?.turns ?? 0);
+      const hours = new Set(own.map((minute) => Math.floor(minute / 60))).size;
+      if (Math.max(own.length, ...turns) >= CROWDED.turns || hours >= CROWDED.hours) crowded.add(id);
+    }
+    const share = shareOf(newestOf(latest), ({ conversationId }) => crowded.has(conversationId));
     if (!(share > UNCOMPARED)) return undefined;
     return cannotTell(
       `${percent(share)} of the latest records share a conversation_id, and cast one vote a day between them. Send real conversation ids, or none.`,
@@ -202,6 +222,16 @@ const CHECKS: ((subject: Subject) => Doubt | undefined)[] = [
   },
 ];
 
+const firstApprovals = new WeakMap<Baseline, number>();
+
+/** A regrade approves the same range anew, which must not make the misdated records since then part of the past. */
+function firstApprovedAt({ store }: Monitor, baseline: Baseline): number {
+  const isSameRange = ({ from, to }: Baseline): boolean => from === baseline.from && to === baseline.to;
+  const first = firstApprovals.get(baseline) ?? (store.baselines.all().findLast(isSameRange) ?? baseline).at;
+  firstApprovals.set(baseline, first);
+  return first;
+}
+
 /** Why none of a grader's series can be `ok`, whatever their votes say. */
 export function doubtAbout(monitor: Monitor, grader: Grader, baseline: Baseline | undefined): Doubt | undefined {
   const { store } = monitor;
@@ -216,7 +246,8 @@ export function doubtAbout(monitor: Monitor, grader: Grader, baseline: Baseline 
   }
   const instrumentId = store.instruments.find(grader);
   if (instrumentId === undefined) return undefined;
-  const latest = store.coverage.latest(instrumentId, baseline, settledBefore(monitor, grader), LATEST_RECORDS);
+  const approval = { to: baseline.to, at: firstApprovedAt(monitor, baseline) };
+  const latest = store.coverage.latest(instrumentId, approval, settledBefore(monitor, grader), LATEST_RECORDS);
   for (const check of CHECKS) {
     const doubt = check({ monitor, grader, baseline, frozen, instrumentId, latest });
     if (doubt) return doubt;

@@ -2,7 +2,7 @@ import { type JudgeStanding, judgeStanding } from '../calibration/standing.ts';
 import type { Alert } from '../domain/alert.ts';
 import { formatNumber, percent, plural } from '../domain/format.ts';
 import { inSlice, type Labels, OTHER, parseLabel, sliceName } from '../domain/labels.ts';
-import { MIN_VOTES, QUANTILES, type Quantile, type SeriesState } from '../domain/series.ts';
+import { CLIFF, MIN_VOTES, QUANTILES, type Quantile, type SeriesState, type Tally } from '../domain/series.ts';
 import { isoOfMinute, MINUTES_PER_DAY } from '../domain/time.ts';
 import type { OutcomeCounts } from '../domain/verdict.ts';
 import type { SeriesReading } from '../drift/detector.ts';
@@ -10,6 +10,7 @@ import { type PassRate, passRateOf } from '../drift/pass-rate.ts';
 import { sum } from '../drift/tally.ts';
 import type { Monitor } from '../monitor/monitor.ts';
 import { frozenFor } from '../pipeline/watch/plans.ts';
+import { gTest, kl } from '../stats/g-test.ts';
 import type { Measure } from '../store/measures.ts';
 import type { Store } from '../store/store.ts';
 import { noOutcomes } from '../store/verdicts.ts';
@@ -31,25 +32,47 @@ export interface SeriesReport {
   baseline: PassRate | null;
 }
 
+/** Chance gives this log likelihood ratio about once in a thousand looks. */
+const CLEAR_EVIDENCE = 5;
+
+function rulesOutCliff({ k, n }: Tally, usualRate: number): boolean {
+  const cliff = usualRate + CLIFF;
+  return cliff >= 1 || (k / n < cliff && n * kl(k / n, cliff) >= CLEAR_EVIDENCE);
+}
+
 /**
- * A reset says nothing of quality. Its series has forgotten its votes, and must gather enough again. A slice that has
- * had next to none for a day of traffic, such as a version that was rolled back, is waited for no longer.
+ * A reset says nothing of quality. Its series has forgotten its votes, and must gather enough to show that the drop is
+ * over, since a drop that goes on takes more than a few votes to page again. After a day of traffic it
+ * is waited for no longer: its slice may have left, such as a version that was rolled back.
  */
 function awaitedAfterReset(store: Store, alerts: Alert[], measure: Measure | undefined): Map<string, string> {
   const reasons = new Map<string, string>();
-  for (const { id, grader, slice, closed } of alerts) {
+  for (const { id, grader, slice, test, evidence, closed } of alerts) {
     if (!measure || closed?.as !== 'reset') continue;
     const since = { from: closed.minute + 1, to: (measure.cursor ?? 0) + 1 };
     const all = store.buckets.sum(measure.id, since);
-    const votes = sum(all.filter(({ labels }) => inSlice(labels, slice))).n;
+    const votes = sum(all.filter(({ labels }) => inSlice(labels, slice)));
     const hasLeft = since.to - since.from >= MINUTES_PER_DAY && sum(all).n >= MIN_VOTES;
-    if (votes >= MIN_VOTES || hasLeft) continue;
+    const isEnough = votes.n >= MIN_VOTES;
+    if (hasLeft || (isEnough && (test === 'errors' || rulesOutCliff(votes, evidence.baselineRate)))) continue;
+    const progress = isEnough
+      ? `has passed ${percent(1 - votes.k / votes.n)} of ${formatNumber(votes.n)} votes since, which does not yet show that the drop is over`
+      : `has had ${formatNumber(votes.n)} of the ${MIN_VOTES} votes that it needs since`;
     reasons.set(
       sliceName(slice),
-      `Alert ${id} was reset, and ${grader} on ${sliceName(slice)} has had ${formatNumber(votes)} of the ${MIN_VOTES} votes that it needs since. Wait for more traffic.`,
+      `Alert ${id} was reset, and ${grader} on ${sliceName(slice)} ${progress}. Wait for more traffic.`,
     );
   }
   return reasons;
+}
+
+/**
+ * Nearer to a cliff than to the baseline, at twice its odds, and hardly by chance. The recent votes reach back more
+ * than a day, so a cliff of yesterday shows in them only in part.
+ */
+function isHalfwayDown({ k, n }: Tally, usual: Tally): boolean {
+  const y = usual.k / usual.n;
+  return k / n > Math.max(y + CLIFF / 2, (2 * y) / (1 + y)) && gTest(k / n, n, y, usual.n) >= CLEAR_EVIDENCE;
 }
 
 /** Why a series' own votes do not earn `ok`, with the remedy. `quietSince` is when an alert of its measure last closed. */
@@ -66,11 +89,9 @@ function doubtIn(
   if (!reading || reading.votes < MIN_VOTES)
     return `${name} has ${formatNumber(reading?.votes ?? 0)} of the ${MIN_VOTES} recent votes that it needs after the baseline's end. Send newer traffic, or sample more.`;
   const { recent, expectedRate = 1 } = reading;
-  if (
-    recent.from <= quietSince ||
-    !isFarAbove(recent.k / recent.n, recent.n, { k: expectedRate * approved, n: approved })
-  )
-    return undefined;
+  const usual = { k: expectedRate * approved, n: approved };
+  const isLow = isFarAbove(recent.k / recent.n, recent.n, usual) || isHalfwayDown(recent, usual);
+  if (recent.from <= quietSince || !isLow) return undefined;
   return `${name} has lately passed ${percent(1 - recent.k / recent.n)}, where its baseline gives ${percent(1 - expectedRate)}, which is not yet enough to page. Look at its failures with \`interactions list\`.`;
 }
 
