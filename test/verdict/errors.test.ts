@@ -84,9 +84,21 @@ test("a judge's outage that outlasts the records' text is not in the errors seri
   await new Retention(site.monitor).pass();
   judge.mode = 'up';
   await site.run(1);
-  await site.expectCannotTell(/text expired before it was graded\. Raise retention\.text/);
+  await site.expectCannotTell(/kind cannot grade/);
   expect(await site.metric('errors_alert')).toBe(0);
   await site.run(36);
   await site.expectOk();
   expect((await site.status()).alerts).toEqual([]);
+});
+
+test('an error that lasts once an outage is over is told by its own cause', async () => {
+  const { judge, mind, site } = await judgedSite();
+  judge.mode = 'down';
+  await site.run(12);
+  judge.mode = 'up';
+  mind.decide = () => ({ pass: false, quote: 'words that nobody said' });
+  await site.wait(HOUR);
+  await site.expectPage({ grader: 'kind', test: 'errors' });
+  const { notices } = await site.status();
+  expect(notices.find(({ kind }) => kind === 'erroring').message).toMatch(/quot/);
 });

@@ -171,11 +171,16 @@ export class Lane {
 
   private async grade(jobs: Task, stop?: AbortSignal): Promise<Result> {
     const { store, runner } = this.monitor;
-    const [{ interactionId, stage }] = jobs;
+    const [{ interactionId, stage, tries }] = jobs;
     const record =
       stage === 'first' ? store.interactions.forGrading(interactionId) : store.interactions.byId(interactionId);
     if (!record) return { jobs, verdicts: [] };
     const graders = jobs.flatMap((job) => this.plan.stages[stage]?.find(({ name }) => name === job.grader) ?? []);
+    if (!record.interaction && stage === 'again' && tries > 0) {
+      // It was an outage that kept this record from its verdict, and that says nothing of the agent.
+      const verdicts = graders.map((grader) => runner.verdictOf(grader, { ...EXPIRED, transient: true }));
+      return { record, jobs, verdicts, isFinal: true };
+    }
     if (!record.interaction || interruptions(jobs) >= MAX_INTERRUPTED) {
       const finding = record.interaction ? CRASHES : EXPIRED;
       return { record, jobs, verdicts: graders.map((grader) => runner.verdictOf(grader, finding)) };

@@ -58,10 +58,10 @@ export class VerdictWriter {
     const value = verdict.value ?? null;
     const earlier = occasion === 'first' ? undefined : verdicts.vote(record.id, pending.id);
     if (earlier?.outcome === verdict.outcome && earlier.value === value) {
-      // An outage's error has turned out to last.
-      if (verdict.outcome === 'error' && !verdict.transient && earlier.weight === 0)
-        this.countError(record, instrumentOf(verdict));
-      return false;
+      // An outage's error has turned out to last. After a retry it is replaced, so that its true cause is told.
+      const lasts = verdict.outcome === 'error' && !verdict.transient && earlier.weight === 0;
+      if (lasts && occasion === 'remeasured') this.countError(record, instrumentOf(verdict));
+      if (!lasts || occasion === 'remeasured') return false;
     }
     if (earlier) this.count(pending, earlier, -1);
     if (earlier?.counted) this.total(pending, record.cellId).standing[earlier.outcome]--;
