@@ -63,6 +63,7 @@ export function freezeGrader(
   failing.traffic = {
     ...rhythmOf(buckets, ranges),
     outcomes: store.coverage.outcomesIn(failures.instrumentId, ranges),
+    unlinked: store.coverage.unlinkedIn(ranges),
   };
   if (grader.kind === 'judge' && config.judge) {
     failing.anchors = anchorsAmong(

@@ -40,6 +40,8 @@ export interface UsualTraffic {
   longestGapHours: number;
   /** Records by outcome. Skips that the grader's `when` asked for are `outOfScope`. */
   outcomes: Record<'voted' | 'skipped' | 'outOfScope' | 'errored', number>;
+  /** Records with no conversation id, among all. */
+  unlinked?: { k: number; n: number };
 }
 
 /** One grader, or one quantile of a numeric grader, as the baseline found it. */

@@ -1,6 +1,5 @@
 import { isVersionKey, type Labels, sliceName } from '../domain/labels.ts';
 import type { Tally } from '../domain/series.ts';
-import { MIN_VOTES } from '../domain/series.ts';
 import { type ExpectedRate, expectedRateOf, weightOf } from './comparison.ts';
 import type { SeriesMinute } from './events.ts';
 import { baselineSeries, type MeasurePlan } from './plan.ts';

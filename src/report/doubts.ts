@@ -181,6 +181,17 @@ const CHECKS: ((subject: Subject) => Doubt | undefined)[] = [
     );
   },
 
+  function isLinked({ monitor, frozen, latest }) {
+    const usual = frozen.traffic?.unlinked;
+    if (!usual || !conversationsVote(monitor.config)) return undefined;
+    const isUnlinked = ({ conversationId }: Fate): boolean => conversationId === null;
+    const share = excess(latest, isUnlinked, (x, size) => isFarAbove(x, size, usual));
+    if (share === undefined) return undefined;
+    return cannotTell(
+      `${percent(share)} of the latest records have no real conversation_id, against ${percent(usual.k / usual.n)} in the baseline, so each casts only part of a vote. Send their conversation ids, or approve a newer baseline.`,
+    );
+  },
+
   function isFresh({ monitor, grader, baseline, frozen }) {
     const { store, clock } = monitor;
     const perHour = sum(frozen.reference.cells).n / frozen.reference.days / 24;

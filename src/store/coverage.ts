@@ -1,4 +1,5 @@
 import type { Baseline, Range, UsualTraffic } from '../domain/baseline.ts';
+import type { Tally } from '../domain/series.ts';
 import { OUT_OF_SCOPE, OVER_BUDGET } from '../domain/verdict.ts';
 import type { Database } from './database.ts';
 
@@ -31,6 +32,13 @@ export class Coverage {
         outcomes[fate] += records;
     }
     return outcomes;
+  }
+
+  unlinkedIn(ranges: Range[]): Tally {
+    const sql =
+      'SELECT total(conversation_id IS NULL) AS k, count(*) AS n FROM interactions WHERE minute >= ? AND minute < ?';
+    const tallies = ranges.flatMap(({ from, to }) => this.db.all<Tally>(sql, from, to));
+    return tallies.reduce((all, { k, n }) => ({ k: all.k + k, n: all.n + n }), { k: 0, n: 0 });
   }
 
   /**

@@ -175,9 +175,10 @@ export class Interactions {
   }
 
   /** Whether a request id is stored with another reply, so that this is no redelivery. */
-  isReused({ request_id, output }: Interaction): boolean {
+  isReused({ request_id, input, output }: Interaction): boolean {
     const stored = this.byRequestId(request_id);
-    return !!stored?.interaction && !stored.stripped && textOf(stored.interaction.output) !== textOf(output);
+    if (!stored?.interaction || stored.stripped) return false;
+    return textOf(stored.interaction.output) !== textOf(output) || textOf(stored.interaction.input) !== textOf(input);
   }
 
   /** Records in a range, by cell. */

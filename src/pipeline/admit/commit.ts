@@ -2,7 +2,8 @@ import { watchedLabels } from '../../config/schema.ts';
 import { appendTo } from '../../domain/collections.ts';
 import type { Receipt } from '../../domain/delivery.ts';
 import { CLOCK_SKEW, minuteOf } from '../../domain/time.ts';
-import { errored } from '../../domain/verdict.ts';
+import { errored, OUT_OF_SCOPE, skip } from '../../domain/verdict.ts';
+import { unmetCondition } from '../../graders/when.ts';
 import type { IntakeChange } from '../../monitor/intake.ts';
 import { noteIntake } from '../../monitor/intake.ts';
 import type { Monitor } from '../../monitor/monitor.ts';
@@ -22,8 +23,12 @@ const TOO_OLD = {
 /** A record that cannot be graded gets its errors at once, and no grader ever sees it. */
 function giveErrors(monitor: Monitor, writer: VerdictWriter, id: number, takers: string[], ungradable: string): void {
   const record = monitor.store.interactions.byId(id) as StoredRecord;
-  for (const grader of monitor.graders.filter(({ name }) => takers.includes(name)))
-    writer.write(record, monitor.runner.verdictOf(grader, errored(ungradable)), 'first');
+  for (const grader of monitor.graders.filter(({ name }) => takers.includes(name))) {
+    // Outside its scope a grader has no other votes, so there a rare error would be all of them.
+    const unmet = record.interaction && unmetCondition(grader.settings.when, record.interaction, monitor.config.unit);
+    const finding = unmet ? { ...skip(unmet), fault: OUT_OF_SCOPE } : errored(ungradable);
+    writer.write(record, monitor.runner.verdictOf(grader, finding), 'first');
+  }
   monitor.store.ledger.add('pending', -1);
   monitor.store.ledger.add('graded', 1);
 }
@@ -155,7 +160,10 @@ export function storePrepared(
   count(monitor, receipts);
   noteIntake(monitor.store, {
     ...intakeOf(batches, receipts, monitor.config.sample.rate),
-    reusedIds: intake.reusedIds,
+    reusedIds: batches.reduce(
+      (sum, { reusedOut = 0 }) => sum + reusedOut * monitor.config.sample.rate,
+      intake.reusedIds,
+    ),
   });
   return { receipts, minutes: intake.minutes };
 }

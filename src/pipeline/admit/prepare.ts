@@ -43,12 +43,28 @@ export interface SampledRecord extends Pick<Rejection, 'index' | 'place'> {
 export interface PreparedBatch {
   sampled: SampledRecord[];
   sampledOut: number;
+  /** Of those, the ones whose id has come with other records too. */
+  reusedOut?: number;
   /** Of the rejected, those that were refused before it was known whether they are sampled. */
   unreadable?: number;
   ofTraces?: boolean;
   /** The lowest rate of any `forward` process that these came through, if it is under our own. */
   lowForwarder?: number;
   rejected: Rejection[];
+}
+
+const SLOTS = 4096;
+
+/** Remembers the latest ids that were sampled out. One that comes again at another size is no redelivery. */
+function createReuseCheck(): (position: number, delivery: Delivery) => boolean {
+  const [positions, sizes] = [new Float64Array(SLOTS), new Int32Array(SLOTS)];
+  return (position, delivery) => {
+    const size = 'bytes' in delivery ? delivery.bytes.length : 'text' in delivery ? delivery.text.length : 0;
+    const slot = Math.floor(position * SLOTS);
+    if (positions[slot] !== position) [positions[slot], sizes[slot]] = [position, size];
+    else if (sizes[slot] !== size) sizes[slot] = -1;
+    return sizes[slot] === -1;
+  };
 }
 
 export type Prepare = (deliveries: readonly Delivery[], arrivedAt: number) => PreparedBatch;
@@ -64,28 +80,35 @@ export function createPrepare(reader: RecordReader, config: Pick<Config, 'sample
   const peeks =
     Math.max(config.sample.rate, highestOwnRate) < 0.5 && isAsciiText(JSON.stringify([config.fields, config.sample]));
 
-  /** Whether a record can be dropped without being read properly. */
-  const isPassedOver = (delivery: Delivery): boolean => {
-    if (delivery.requestId !== undefined) return positionOf(delivery.requestId) >= highestRate;
+  const isReused = createReuseCheck();
+
+  /** A record's position, if it can be dropped without being read properly. */
+  const passedOverAt = (delivery: Delivery): number | undefined => {
+    if (delivery.requestId !== undefined) {
+      const position = positionOf(delivery.requestId);
+      return position >= highestRate ? position : undefined;
+    }
     const seen = peeks ? peekAt(delivery, reader) : undefined;
-    if (!seen) return false;
+    if (!seen) return undefined;
     const position = positionOf(seen.requestId);
-    if (position >= highestRate) return true;
-    return position >= Math.max(highestOwnRate, baseRateOf(seen.slices)) && isAsciiText(JSON.stringify(seen.slices));
+    if (position >= highestRate) return position;
+    const isOut = position >= Math.max(highestOwnRate, baseRateOf(seen.slices));
+    return isOut && isAsciiText(JSON.stringify(seen.slices)) ? position : undefined;
   };
 
-  /** Undefined if no grader takes it. */
+  /** Only its position, if no grader takes it. */
   const prepareOne = (
     delivery: Delivery,
     index: number,
     arrivedAt: number,
-  ): SampledRecord | (Invalid & { isUnread?: true }) | undefined => {
-    if (isPassedOver(delivery)) return undefined;
+  ): SampledRecord | (Invalid & { isUnread?: true }) | number => {
+    const passedOver = passedOverAt(delivery);
+    if (passedOver !== undefined) return passedOver;
     const head = reader.head(delivery, arrivedAt);
     if ('invalid' in head) return { ...head, isUnread: true };
     const position = positionOf(head.requestId);
     const baseRate = baseRateOf(head.slices);
-    if (position >= baseRate && position >= highestOwnRate) return undefined;
+    if (position >= baseRate && position >= highestOwnRate) return position;
 
     const parsed = head.open();
     if ('invalid' in parsed) return parsed;
@@ -112,8 +135,10 @@ export function createPrepare(reader: RecordReader, config: Pick<Config, 'sample
       const { forwardedRate = 1 } = delivery;
       if (forwardedRate < (prepared.lowForwarder ?? highestRate)) prepared.lowForwarder = forwardedRate;
       const fate = prepareOne(delivery, index, arrivedAt);
-      if (!fate) prepared.sampledOut++;
-      else if ('invalid' in fate) {
+      if (typeof fate === 'number') {
+        prepared.sampledOut++;
+        if (isReused(fate, delivery)) prepared.reusedOut = (prepared.reusedOut ?? 0) + 1;
+      } else if ('invalid' in fate) {
         prepared.rejected.push({ index, place: delivery.place, code: fate.invalid, error: fate.error });
         if (fate.isUnread) prepared.unreadable = (prepared.unreadable ?? 0) + 1;
       } else prepared.sampled.push(fate);
