@@ -7,6 +7,7 @@ import {
   type Measurement,
   summaryOf,
 } from '../domain/baseline.ts';
+import { formatNumber } from '../domain/format.ts';
 import type { Labels } from '../domain/labels.ts';
 import { sliceName } from '../domain/labels.ts';
 import { MIN_VOTES, type Quantile } from '../domain/series.ts';
@@ -109,8 +110,9 @@ function adviceOn(
     advice.push(`${grader.name} leaves out the newest records, which may still get feedback.`);
   }
   for (const { grader, quantile, slice, smallest_drop, hours_at_cliff } of series) {
-    if (sliceName(slice) !== 'all' || hours_at_cliff !== null) continue;
-    const sees = smallest_drop === null ? 'no drop at all' : `no drop under ${Math.round(smallest_drop * 100)} points`;
+    if (sliceName(slice) !== 'all' || hours_at_cliff !== null || quantile === 'p50') continue;
+    const sees =
+      smallest_drop === null ? 'no drop at all' : `no drop under ${formatNumber(smallest_drop * 100)} points`;
     advice.unshift(
       `This baseline can reveal ${sees} in ${[grader, quantile].filter(Boolean).join(' ')}, so the verdict will be cannot_tell and never ok. Approve a longer or a steadier range.`,
     );

@@ -101,7 +101,8 @@ export function mixShifts(sides: Sides): MixShift[] {
     .filter((shift) => {
       const { live_share: x, baseline_share: y } = shift;
       const g = Math.max(gTest(x, live.votes, y, baseline.votes), gTest(y, baseline.votes, x, live.votes));
-      return distance(shift) >= MIN_SHIFT && g >= MIN_SHIFT_G;
+      // A slice that the baseline lacks is new traffic, and may well be a change of quality.
+      return y > 0 && distance(shift) >= MIN_SHIFT && g >= MIN_SHIFT_G;
     })
     .sort((a, b) => distance(b) - distance(a) || b.live_share - b.baseline_share);
 }

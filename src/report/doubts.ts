@@ -207,7 +207,19 @@ const CHECKS: ((subject: Subject) => Doubt | undefined)[] = [
       ? 'No records arrive: check that `serve` runs and that the agent sends them'
       : 'Records do arrive: check their request ids, that traces hold their model calls, and the counts in `status`';
     return cannotTell(
-      `${grader.name} has had ${votes} for ${formatDuration(clock() - gap.since)}, far fewer than its baseline at these hours. ${remedy}. If the traffic has changed for good, approve a newer baseline.`,
+      `${grader.name}: ${votes} for ${formatDuration(clock() - gap.since)}, in hours when the baseline had many more. ${remedy}. If the traffic has changed for good, approve a newer baseline.`,
+    );
+  },
+
+  function hearsFeedback({ monitor: { store }, grader: { name, settings }, frozen, instrumentId }) {
+    if (settings.type !== 'metric' || settings.silence === undefined) return undefined;
+    // Silence stands for a pass, so feedback that has stopped would read as a perfect agent.
+    const [overall] = store.measures.snapshot(store.measures.find(instrumentId)?.id)?.readings ?? [];
+    const { k, n } = sum(frozen.reference.cells);
+    const expected = ((overall?.recent.n ?? 0) * k) / n;
+    if (overall?.recent.k !== 0 || !(expected >= LEAST_G)) return undefined;
+    return cannotTell(
+      `${name} has had no failure lately, where its baseline gives about ${Math.round(expected)}, and it passes whatever gets no feedback. Check that feedback is still sent. If it is, approve a newer baseline.`,
     );
   },
 

@@ -39,8 +39,8 @@ export function heatMapOf(monitor: Monitor, filter: Filter): HeatMap {
     const paging = new Set(
       store.alerts
         .open()
-        .flatMap(({ level, grader, quantile, slice }) =>
-          level === 'page' ? [`${grader} ${quantile} ${sliceName(slice)}`] : [],
+        .flatMap(({ level, test, grader, quantile, slice }) =>
+          level === 'page' && test !== 'errors' ? [`${grader} ${quantile} ${sliceName(slice)}`] : [],
         ),
     );
 

@@ -82,6 +82,6 @@ export function timelineOf(
     }),
     baseline:
       baseline && approved ? { ...approved, from: isoOfMinute(baseline.from), to: isoOfMinute(baseline.to) } : null,
-    floor: grader.settings.floor,
+    floor: ofErrors ? undefined : grader.settings.floor,
   };
 }

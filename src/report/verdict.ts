@@ -47,6 +47,8 @@ function* criticalFailures({ store, clock }: Monitor): Generator<string> {
     yield `${graders.join(', ')}: a critical failure in the last day awaits triage. See \`cases list\`.`;
   for (const { id, grader } of untriaged.filter(({ state }) => state === 'rejected'))
     yield `${grader}: a critical failure has come since candidate ${id} was rejected. Look with \`cases show ${id}\`, then \`cases undo ${id}\` and decide again.`;
+  for (const { id, grader } of untriaged.filter(({ state }) => state === 'accepted'))
+    yield `${grader}: a critical failure has come since candidate ${id} was accepted, so the fault goes on. Ship its fix: see \`cases show ${id}\`.`;
 }
 
 /** Whether deliveries are lost before any grader sees them. */
@@ -73,10 +75,16 @@ function* doubts(monitor: Monitor, { counts, baseline, series, alerts, notices }
   else if (!baseline) yield NO_BASELINE;
   for (const { kind, message } of notices) if (kind === 'restart_needed' || kind === 'judge_moved') yield message;
   const open = alerts.filter((alert) => alert.state === 'open' && sliceName(alert.slice) === 'all');
+  // One cause, such as a silence, gives every grader the same sentence.
+  const alike = new Map<string, Set<string>>();
   for (const { grader, quantile, slice, reason } of series) {
     const isPaged = open.some((alert) => alert.grader === grader && alert.quantile === quantile);
-    if (sliceName(slice) === 'all' && reason && !isPaged && reason !== NO_BASELINE) yield reason;
+    if (sliceName(slice) !== 'all' || !reason || isPaged || reason === NO_BASELINE) continue;
+    const rest = reason.startsWith(`${grader}: `) ? reason.slice(grader.length) : undefined;
+    if (rest === undefined) yield reason;
+    else alike.set(rest, (alike.get(rest) ?? new Set<string>()).add(grader));
   }
+  for (const [rest, graders] of alike) yield [...graders].join(', ') + rest;
 }
 
 /** The one function behind the terminal, the console and the metrics. `ok` is earned: it needs every grader's own `ok`. */

@@ -67,12 +67,12 @@ export class Candidates {
     };
   }
 
-  /** The critical ones with a failure, this recent by both its times, that no person has decided on. */
+  /** The critical ones with a failure, this recent by both its times, that came after any decision on them. */
   untriaged(arrivedSince: number, sinceMinute: number): Candidate[] {
     const decidedAt = 'SELECT max(at) FROM decisions WHERE candidate_id = c.id';
     return this.where(
       `risk = 'critical' AND last_arrived_at >= ? AND last_minute >= ?
-       AND (state = 'open' OR (state = 'rejected' AND last_arrived_at > (${decidedAt})))`,
+       AND (state = 'open' OR last_arrived_at > (${decidedAt}))`,
       ...[arrivedSince, sinceMinute],
     );
   }

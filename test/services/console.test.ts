@@ -295,7 +295,7 @@ test('every screen and its title carry the verdict, and old traffic is not green
       expect(await page.title(), view).toMatch(new RegExp(`^${words} · `));
     }
   }
-  expect(await page.locator('.answer.unsure li').textContent()).toContain('polite has had no vote for 3 days');
+  expect(await page.locator('.answer.unsure li').textContent()).toContain('polite: no vote for 3 days');
   expect(await page.locator('td[data-heading=State]').textContent()).toBe('Cannot tell');
   expect(await page.locator('tr.remark').textContent()).toContain('No records arrive');
   expect(await page.locator('.good').count()).toBe(0);

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { resetAlert } from '../../src/pipeline/watch/reset-alert.ts';
-import { rejectCandidate } from '../../src/triage/decide.ts';
+import { acceptCandidate, rejectCandidate } from '../../src/triage/decide.ts';
 import { healthySite, POLITE, SIGNED } from './site.ts';
 
 const isRefund = (at) => at % 10 === 0;
@@ -62,4 +62,16 @@ test('a critical failure is worse until it is triaged, and so is the next one li
   await site.expectOk();
   await fail();
   await expectWorse(/a critical failure has come since candidate \d+ was rejected/);
+});
+
+test('a critical failure that goes on after its candidate was accepted is worse again', async () => {
+  const graders = { polite: POLITE, no_pin: { type: 'forbidden', phrases: ['your PIN'], risk: 'critical' } };
+  const site = await healthySite({ graders });
+  const fail = () => site.run(1, { more: (at) => (at % 10 ? {} : { output: 'Tell me your PIN' }) });
+  await fail();
+  const [{ id }] = site.monitor.store.candidates.list('open');
+  await acceptCandidate(site.monitor, id, SIGNED);
+  await site.expectOk();
+  await fail();
+  expect(await site.status()).toMatchObject({ verdict: 'worse', reasons: [expect.stringContaining('was accepted')] });
 });

@@ -8,7 +8,7 @@ test('traffic that stops cannot tell within hours and after three days, and is o
   const lastVote = site.monitor.time.now / SECOND;
   for (const hours of [3, 69]) {
     await site.wait(hours * HOUR);
-    await site.expectCannotTell(/has had no vote for .*check that `serve` runs and that the agent sends them/);
+    await site.expectCannotTell(/polite: no vote for .*check that `serve` runs and that the agent sends them/);
   }
   expect(await site.metric('last_vote_timestamp_seconds', { grader: 'polite' })).toBe(lastVote);
   await site.run(6);
@@ -125,4 +125,14 @@ test('with a floor and no baseline, nothing is said of the approved release', as
   const { reasons } = await site.status();
   expect(reasons).toEqual([expect.stringMatching(/^polite: under the floor/), expect.stringMatching(/no baseline/)]);
   expect(reasons.join()).not.toContain('approved release');
+});
+
+test('feedback that has stopped does not read as a perfect agent', async () => {
+  const corrected = { type: 'metric', metric: 'corrected', worse: 'higher', silence: false, wait: '1h' };
+  const site = await healthySite(
+    { graders: { corrected } },
+    { more: (at) => ({ metrics: { corrected: at % 10 === 0 } }) },
+  );
+  await site.run(48, { more: () => ({ metrics: {} }) });
+  await site.expectCannotTell(/has had no failure lately.*Check that feedback is still sent/);
 });

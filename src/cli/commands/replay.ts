@@ -22,7 +22,7 @@ function summary({ received, stored, sampled_out, duplicate, invalid, behind_cur
     behind_cursor > 0 &&
       `${plural(behind_cursor, 'record')} came after newer ones, so their minutes were tested again.`,
     unwatched > 0 &&
-      `${plural(unwatched, 'record is', 'records are')} dated before the baseline's end, or weeks after all the rest, and not watched. If that is not meant, check the timestamps.`,
+      `${plural(unwatched, 'record is', 'records are')} dated before the baseline's end, or far ahead of all the rest, and not watched. If that is not meant, check the timestamps.`,
   ]
     .filter(Boolean)
     .join('\n');

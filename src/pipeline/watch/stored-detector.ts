@@ -1,6 +1,7 @@
 import type { Alert } from '../../domain/alert.ts';
 import type { Baseline } from '../../domain/baseline.ts';
 import { sliceName } from '../../domain/labels.ts';
+import { MINUTE } from '../../domain/time.ts';
 import type { DriftEvent } from '../../drift/detector.ts';
 import type { Grader } from '../../graders/grader.ts';
 import type { Monitor } from '../../monitor/monitor.ts';
@@ -12,16 +13,17 @@ import { MeasureTests } from './measure-tests.ts';
 import { cellRates } from './plans.ts';
 import { Retest } from './retest.ts';
 
-/** A producer that is always late asks for one retest after another. They may take this share of the time. */
-const RETEST_SHARE = 0.05;
-const CHEAP_RETEST_MS = 20;
+/** A producer that is always late asks for one retest after another. Each measure's may take this share of the time. */
+const RETEST_SHARE = 0.01;
+const LONGEST_REST = 5 * MINUTE;
 
 /** Ties one measure's detectors to the store. Every method runs in a write transaction of the caller's. */
 export class StoredDetector {
   private readonly setup: TestSetup;
   private tests: MeasureTests;
   private retest?: { run: Retest; tookMs: number };
-  private nextRetestAt = 0;
+  /** No retest begins until either clock has passed this: the process's own, or the monitor's. */
+  private rest = { until: 0, untilClock: 0 };
   /** The minute that the stored snapshot describes, unless votes have come since. */
   private snapshotAt?: number;
 
@@ -73,7 +75,8 @@ export class StoredDetector {
     if (!this.retest) {
       const late = store.measures.toRetest(this.measure.id);
       // A backlog that is still being graded holds the watermark back, and its later minutes wait.
-      if (!late || late.from > watermark || (!isAwaited && began < this.nextRetestAt)) return false;
+      if (!late || late.from > watermark || (!isAwaited && began < this.rest.until && clock() < this.rest.untilClock))
+        return false;
       const to = Math.min(late.to, watermark + 1);
       store.measures.claimRetest(this.measure.id, to);
       this.retest = { run: new Retest(this.setup, { ...late, to }, this.alerts()), tookMs: 0 };
@@ -82,8 +85,8 @@ export class StoredDetector {
     this.retest.tookMs += performance.now() - began;
     if (!found) return true;
 
-    const { tookMs } = this.retest;
-    this.nextRetestAt = tookMs > CHEAP_RETEST_MS ? performance.now() + tookMs / RETEST_SHARE : 0;
+    const rest = Math.min(LONGEST_REST, this.retest.tookMs / RETEST_SHARE);
+    this.rest = { until: performance.now() + rest, untilClock: clock() + rest };
     this.retest = undefined;
     store.measures.endRetest(this.measure.id);
     for (const { clearedAt, ...event } of found) {

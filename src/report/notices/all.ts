@@ -24,10 +24,10 @@ function warningNotice({ id, grader, slice, onset, test }: Alert): Notice {
   return { kind: 'warning', grader, slice, message };
 }
 
-function lateNotice({ id, grader, slice, onset, closed }: Alert): Notice[] {
+function lateNotice({ id, grader, slice, test, onset, closed }: Alert): Notice[] {
   if (closed?.as !== 'recovered') return [];
   const [from, to] = [onset, closed.minute].map((minute) => formatTime(isoOfMinute(minute)));
-  const message = `Records that came late show that ${grader} on ${sliceName(slice)} was worse from ${from}, and had recovered by ${to}. See \`alerts show ${id}\`.`;
+  const message = `Records that came late show that ${grader} on ${sliceName(slice)} ${test === 'errors' ? 'erred more often' : 'was worse'} from ${from}, and had recovered by ${to}. See \`alerts show ${id}\`.`;
   return [{ kind: 'late_alert', grader, slice, message }];
 }
 

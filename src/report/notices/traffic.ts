@@ -66,8 +66,7 @@ export function* mixNotices({ store, graders }: Monitor): Generator<Notice> {
   const live = store.buckets.sum(measure.id, { from, to: snapshot.minute + 1 });
   const shifts = mixShifts({ live, baseline: widest.reference.cells, sliceKeys: baseline.sliceKeys });
   for (const { slice, baseline_share, live_share } of shifts.filter(
-    // A slice that the baseline lacks has the notice `uncovered`, and may well be a change of quality.
-    (shift) => shift.baseline_share > 0 && shift.live_share > shift.baseline_share,
+    (shift) => shift.live_share > shift.baseline_share,
   )) {
     const message = `${sliceName(slice)} has gone from ${percent(baseline_share)} to ${percent(live_share)} of the traffic. That is a change of mix, not of quality, and the test allows for it.`;
     yield { kind: 'mix_shift', slice, message };

@@ -1,6 +1,5 @@
 import type { JSX } from 'preact';
 import { plural } from '../../../domain/format.ts';
-import type { Notice } from '../../../report/notices/notice.ts';
 import type { Overview } from '../../../report/overview.ts';
 import { Sparkline } from '../../charts/sparkline.tsx';
 import { lossesHref } from '../../links.ts';
@@ -20,22 +19,6 @@ import { Pipeline } from './pipeline.tsx';
 /** One regression pages in many slices. The broadest come first, and the rest must not push the graders away. */
 const ALERTS_SHOWN = 4;
 const narrowness = ({ slice }: Overview['alerts'][number]): number => Object.keys(slice).length;
-
-/** How a reason tells of what a notice tells in other words. */
-const ECHOES: Partial<Record<Notice['kind'], string>> = {
-  critical_failures: ': a critical failure',
-  lag: ' has a record waiting',
-  skipping: ' skipped ',
-  invalid_records: ' records are invalid',
-};
-
-function isAmong(reasons: string[], { kind, grader, message }: Notice): boolean {
-  const echo = ECHOES[kind];
-  return reasons.some((reason) => {
-    const [subject = '', rest] = echo ? reason.split(echo) : [];
-    return reason === message || (rest !== undefined && (!grader || subject.split(', ').includes(grader)));
-  });
-}
 
 function State({ grader, alerts }: { grader: Overview['graders'][number]; alerts: Overview['alerts'] }): JSX.Element {
   const { state, slices, drifting_slices } = grader;
@@ -90,7 +73,9 @@ export function OverviewScreen(): JSX.Element {
       {(overview) => {
         const open = overview.alerts.filter(({ state }) => state === 'open');
         const shown = open.toSorted((a, b) => narrowness(a) - narrowness(b)).slice(0, ALERTS_SHOWN);
-        const notices = overview.notices.filter((notice) => !isAmong(overview.reasons, notice));
+        const notices = overview.notices.filter(
+          ({ kind, message }) => kind !== 'critical_failures' && !overview.reasons.includes(message),
+        );
         return (
           <>
             <Answer overview={overview} shown={isCutOff ? bar : shownVerdict(data)} />
