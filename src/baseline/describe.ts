@@ -14,10 +14,12 @@ import { MIN_VOTES, type Quantile } from '../domain/series.ts';
 import { isoOfMinute } from '../domain/time.ts';
 import { type PassRate, passRateOf } from '../drift/pass-rate.ts';
 import { smallestDrop } from '../drift/smallest-drop.ts';
+import { sum } from '../drift/tally.ts';
 import { settledBefore } from '../monitor/feedback-wait.ts';
 import type { Monitor } from '../monitor/monitor.ts';
 import { cellRates, frozenFor, planWatch } from '../pipeline/watch/plans.ts';
 import { UNLINKED_ADVICE } from '../report/notices/traffic.ts';
+import type { Store } from '../store/store.ts';
 import { usableRange } from './approve.ts';
 import { type BaselineRange, freeze } from './freeze.ts';
 import type { Objections } from './obstacles.ts';
@@ -48,6 +50,8 @@ export interface RangeReport {
   series: SeriesSensitivity[];
   advice: string[];
 }
+
+const FEW_FAILURES = 5;
 
 const hoursOf = (minutes?: number): number | null => (minutes === undefined ? null : Math.round(minutes / 0.6) / 100);
 
@@ -147,7 +151,22 @@ function reportOn(monitor: Monitor, period: BaselineRange, measurement: Measurem
 }
 
 export function describeBaseline(monitor: Monitor, baseline: Baseline): RangeReport & BaselineSummary {
-  return { ...summaryOf(baseline), ...reportOn(monitor, baseline, baseline) };
+  const report = reportOn(monitor, baseline, baseline);
+  return { ...summaryOf(baseline), ...report, advice: [...lostFailures(monitor.store, baseline), ...report.advice] };
+}
+
+/** A typo in a grader looks just like a mended one, but for the failures that it no longer finds. */
+function lostFailures(store: Store, baseline: Baseline): string[] {
+  const earlier = store.baselines
+    .all()
+    .find(({ id, from, to }) => Number(id) < Number(baseline.id) && from === baseline.from && to === baseline.to);
+  return baseline.measures.flatMap(({ grader, cutoff, reference }) => {
+    const before = sum(
+      earlier?.measures.find((each) => each.grader === grader && !each.cutoff)?.reference.cells ?? [],
+    ).k;
+    if (cutoff || before < FEW_FAILURES || sum(reference.cells).k > 0) return [];
+    return `${grader} failed ${formatNumber(before)} votes of these records in baseline ${earlier?.id}, and now fails none. If its edit was a slip, undo it and run \`baseline activate ${earlier?.id}\`.`;
+  });
 }
 
 /** What an approval would freeze. It stores nothing, and calls no judge. */

@@ -1,4 +1,4 @@
-import { isVersionKey, type Labels, sliceName } from '../domain/labels.ts';
+import { isVersionKey, type Labels, sliceName, TURN_BAND } from '../domain/labels.ts';
 import type { Tally } from '../domain/series.ts';
 import { type ExpectedRate, expectedRateOf, weightOf } from './comparison.ts';
 import type { SeriesMinute } from './events.ts';
@@ -14,10 +14,7 @@ export interface VoteRoute {
   tested: { series: Series; cell: Cell }[];
 }
 
-/**
- * A cell weighs no more in a comparison than its votes in the baseline do. With fewer than this it could hold any
- * number of failures unseen, so the overall series treats it as new.
- */
+/** A rate from fewer votes than this is too uncertain to stand in for other traffic. */
 const FEWEST_CELL_VOTES = 5;
 
 /** Every series of one measure. Cells that the baseline lacks share counters, so they take no memory. */
@@ -46,7 +43,7 @@ export class SeriesSet {
     for (const { slice, cells } of baselineSeries(frozen)) {
       const [label] = Object.entries(slice);
       const series = label ? this.seriesFor(...label, sum(cells)) : this.overall;
-      for (const { cell } of cells) if (label || isKnown(cell)) series?.cells.push(cell);
+      for (const { cell, labels } of cells) if (label || this.isKnown(cell, labels)) series?.cells.push(cell);
     }
   }
 
@@ -78,7 +75,7 @@ export class SeriesSet {
       if (counter && counter !== shared?.counter) route.counters.push(counter);
     };
     const compared = (series: Series): Cell | undefined => {
-      if (!isKnown(shared)) return this.newCell(series, labels);
+      if (!this.isKnown(shared, labels)) return this.newCell(series, labels);
       return series === this.overall ? shared : this.ownCell(series, shared, shared.expectedRate);
     };
 
@@ -113,6 +110,16 @@ export class SeriesSet {
     return dropped;
   }
 
+  /**
+   * A cell weighs no more in a comparison than its votes in the baseline do, and one that lacks a label has no series of
+   * its own either. So a stray unlabelled record in the baseline must not make such a cell known.
+   */
+  private isKnown(cell: Cell | undefined, labels: Labels): cell is Cell {
+    const isLabelled = (): boolean =>
+      this.plan.sliceKeys.every((key) => key === TURN_BAND || Object.hasOwn(labels, key));
+    return cell !== undefined && (cell.expectedRate.votes >= FEWEST_CELL_VOTES || isLabelled());
+  }
+
   /** Votes that the baseline has no cell for are compared with a slice that they are in, or else with all of it. */
   private newCell(series: Series, labels: Labels): Cell | undefined {
     const slices = this.plan.sliceKeys.map((key) => this.labelled.get(key)?.get(labels[key] ?? ''));
@@ -145,8 +152,4 @@ export class SeriesSet {
     this.ownCells.set(series, cells.set(key, cell));
     return cell;
   }
-}
-
-function isKnown(cell: Cell | undefined): cell is Cell {
-  return cell !== undefined && cell.expectedRate.votes >= FEWEST_CELL_VOTES;
 }

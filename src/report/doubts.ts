@@ -111,7 +111,7 @@ const CHECKS: ((subject: Subject) => Doubt | undefined)[] = [
     if (share === undefined) return undefined;
     const example = formatTime(isoOfMinute(latest.find(isOutside)?.minute ?? 0));
     return cannotTell(
-      `${percent(share)} of the latest records are dated outside the watch, such as ${example} UTC: before the baseline's end, far ahead, or by a clock that has stopped. Correct the sender's clock or its timestamps.`,
+      `${percent(share)} of the latest records are dated outside the watch, such as ${example} UTC: before the baseline's end, far ahead, or by a clock that has stopped. Correct the sender's clock or its timestamps. If older history was replayed on purpose, this ends with the next ${NEWEST} live records.`,
     );
   },
 

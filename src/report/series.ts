@@ -14,7 +14,8 @@ import { gTest, kl } from '../stats/g-test.ts';
 import type { Measure } from '../store/measures.ts';
 import type { Store } from '../store/store.ts';
 import { noOutcomes } from '../store/verdicts.ts';
-import { doubtAbout, isFarAbove } from './doubts.ts';
+import type { Doubt } from './doubts.ts';
+import { doubtAbout, isFarAbove, UNCOMPARED } from './doubts.ts';
 
 export interface SeriesReport {
   grader: string;
@@ -85,7 +86,7 @@ function doubtIn(
   if (approved < MIN_VOTES)
     return `The baseline has ${plural(approved, 'vote')} of ${name}, and needs ${MIN_VOTES}. Approve a longer range, or sample more.`;
   if (reading?.unable)
-    return `The baseline of ${name} is too small or too noisy to reveal even a drop of 15 points. Approve a longer or a steadier range: \`baseline show\` has its figures.`;
+    return `The baseline of ${name} is too small or too noisy to reveal even a drop of 15 points. Approve a longer or a steadier range, or lower any min_effect: \`baseline show\` has its figures.`;
   if (!reading || reading.votes < MIN_VOTES)
     return `${name} has ${formatNumber(reading?.votes ?? 0)} of the ${MIN_VOTES} recent votes that it needs after the baseline's end. Send newer traffic, or sample more.`;
   const { recent, expectedRate = 1 } = reading;
@@ -114,10 +115,20 @@ export function seriesReports(monitor: Monitor, openPages: Alert[]): SeriesRepor
 
   return graders.flatMap((grader) => {
     const instrumentId = store.instruments.find(grader);
-    const { numeric } = store.instruments.health(grader);
+    // One 0 sent for `false` does not make a number of a metric that the baseline knows as true or false.
+    const wasBoolean =
+      sum(frozenFor(baseline, grader)?.reference.cells ?? []).n >= MIN_VOTES &&
+      sum(frozenFor(baseline, grader, 'p50')?.reference.cells ?? []).n < MIN_VOTES;
+    const numeric =
+      store.instruments.health(grader).numeric &&
+      !(wasBoolean && store.coverage.numberShare(instrumentId, 100) <= UNCOMPARED);
     const totals = store.verdicts.totals(grader.name);
     const judge = judgeStanding(monitor, grader);
-    const shared = doubtAbout(monitor, grader, baseline);
+    const mixed: Doubt = {
+      state: 'insufficient_data',
+      reason: `${grader.name} now gets numbers, where its baseline has true or false. Send it as before, or approve a newer baseline.`,
+    };
+    const shared = doubtAbout(monitor, grader, baseline) ?? (numeric && wasBoolean ? mixed : undefined);
     const failures = totals.get('all')?.standing.fail ?? 0;
     const isPaging = openPages.some((page) => page.grader === grader.name && page.quantile === undefined);
     const quantiles = numeric ? [...(failures > 0 || isPaging ? [undefined] : []), ...QUANTILES] : [undefined];
@@ -136,7 +147,7 @@ export function seriesReports(monitor: Monitor, openPages: Alert[]): SeriesRepor
       const tail =
         quantile === 'p50' ? store.measures.snapshot(store.measures.find(instrumentId, 'p95')?.id) : undefined;
       const median = readings.get('all');
-      if (median && tail?.readings[0] && !tail.readings[0].unable)
+      if (median && tail?.readings[0]?.baseline?.k && !tail.readings[0].unable)
         readings.set('all', { ...median, unable: undefined });
       const approvedInAll = sum(frozenFor(baseline, grader, quantile)?.reference.cells ?? []).n;
       const pages = openPages.filter((alert) => alert.grader === grader.name && alert.quantile === quantile);

@@ -57,6 +57,13 @@ export class Coverage {
     );
   }
 
+  /** The share of numbers among an instrument's latest passes and failures. */
+  numberShare(instrumentId: number | undefined, limit: number): number {
+    const sql = `SELECT avg(value IS NOT NULL) FROM (
+      SELECT value FROM ${GRADED} WHERE ${LATEST} AND outcome IN ('pass', 'fail') ORDER BY i.id DESC LIMIT ?)`;
+    return this.db.value<number>(sql, instrumentId, limit) ?? 0;
+  }
+
   /** When the latest votes in a range of minutes arrived, newest first. */
   voteArrivals(instrumentId: number | undefined, { from, to }: Range, limit: number): number[] {
     if (instrumentId === undefined) return [];

@@ -167,7 +167,7 @@ test("a provider's error in place of a reply is an error, and an agent's own is 
 
 test('a record that comes as bytes meets the same fate as one that comes as text', () => {
   const { reader, config } = testMonitor({ sample: { rate: 0.2, slices: { 'intent=refund': 0.8 } } });
-  const prepare = createPrepare(reader, config);
+  const prepare = (...batch) => createPrepare(reader, config)(...batch);
   const text = fc.oneof(
     fc.string({ unit: 'grapheme' }),
     fc.constantFrom('refund', 'refund\u00a0', '2026-03-01', '1 марта', 'à'),

@@ -1,13 +1,13 @@
 import { expect, test } from 'vitest';
 import { regradeBaseline } from '../../src/baseline/approve.ts';
-import { previewBaseline } from '../../src/baseline/describe.ts';
+import { describeBaseline, previewBaseline } from '../../src/baseline/describe.ts';
 import { Refusal } from '../../src/domain/errors.ts';
 import { DAY, HOUR, isoOf } from '../../src/domain/time.ts';
 import { auditLog } from '../../src/monitor/audit.ts';
 import { baselineRangeNamed } from '../../src/report/time-range.ts';
 import { judgedMonitor, QUESTION } from '../support/judged.ts';
 import { dayMinute, START, testMonitor, traffic } from '../support/monitor.ts';
-import { approveWeek, openSite, outliveText, POLITE, PROVIDER_ERROR, reopened, SIGNED } from './site.ts';
+import { approveWeek, LATENCY, openSite, outliveText, POLITE, PROVIDER_ERROR, reopened, SIGNED } from './site.ts';
 
 const GOOD = { perDay: 480, rude: 0.01 };
 
@@ -121,4 +121,43 @@ test('a regrade of records whose text has expired changes nothing, and a newer r
   await site.expectOk();
   await site.run(6, { rude: 0.6 });
   await site.expectPage();
+});
+
+test('a number whose worst 5% all sit at a time-out still pages when more do', async () => {
+  const timingOut = (every) => ({
+    more: (at) => ({ metrics: { latency_ms: at % every === 0 ? 30_000 : 700 - (at % 7) } }),
+  });
+  const monitor = await approveWeek(testMonitor({ graders: { slow: LATENCY } }), timingOut(15));
+  await monitor.send(traffic(7, 8, timingOut(3)));
+  expect(monitor.series('slow', 'all', 'p95').state).toBe('drifting');
+});
+
+test('one 0 among true and false is no doubt, and a metric that turns into numbers is', async () => {
+  const sending = (no) => ({ more: (at) => ({ metrics: { latency_ms: at % 20 === 0 || no(at) } }) });
+  const monitor = await approveWeek(
+    testMonitor({ graders: { slow: LATENCY } }),
+    sending(() => false),
+  );
+  await monitor.send(
+    traffic(
+      7,
+      8,
+      sending((at) => (at === 150 ? 0 : false)),
+    ),
+  );
+  expect(monitor.status().verdict).toBe('ok');
+  await monitor.send(
+    traffic(
+      8,
+      9,
+      sending(() => 0),
+    ),
+  );
+  expect(monitor.status().reasons).toContainEqual(expect.stringContaining('now gets numbers'));
+});
+
+test('a regrade says so when an edited grader no longer fails anything', async () => {
+  const edited = reopened(await approveWeek(testMonitor()), { graders: { polite: { ...POLITE, phrases: ['rdue'] } } });
+  const { advice } = describeBaseline(edited, await regradeBaseline(edited, SIGNED));
+  expect(advice[0]).toMatch(/polite failed 16 votes .* now fails none.*baseline activate 1/);
 });
