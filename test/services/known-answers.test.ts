@@ -63,7 +63,11 @@ describe('airline support conversations', () => {
     expect(status.counts).toMatchObject({ received: 200, graded: 200 });
     expect(failures(status)['task all']).toBe(29 + 28 + 30 + 29);
     expect(status.alerts).toEqual([]);
-    expect(states(status)).toEqual({ 'task all': 'ok', 'tools all': 'ok' });
+    // Fifty conversations cannot reveal a drop of 15 points, so their quiet earns no ok.
+    expect(status).toMatchObject({
+      verdict: 'cannot_tell',
+      reasons: Array(2).fill(expect.stringContaining('too small')),
+    });
   });
 
   test('a change to a much weaker model pages', async () => {
