@@ -39,7 +39,7 @@ export function withConfig<T>(settings: object, use: (config: string) => Promise
 }
 
 export async function withStore<T>(config: string, use: (store: Store) => Promise<T>): Promise<T> {
-  const store = new Store(loadConfig(config).database);
+  const store = new Store(loadConfig(config).database, { ifMissing: 'create' });
   return use(store).finally(() => store.close());
 }
 
