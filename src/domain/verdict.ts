@@ -30,6 +30,7 @@ export type OutcomeCounts = Record<Outcome, number>;
 
 export const pass = (reason = ''): Finding => ({ outcome: 'pass', reason });
 export const skip = (reason: string): Finding => ({ outcome: 'skip', reason });
+export const outOfScope = (reason: string): Finding => ({ ...skip(reason), fault: OUT_OF_SCOPE });
 export const errored = (reason: string): Finding => ({ outcome: 'error', reason });
 
 export function fail(reason: string, evidence: Pick<Finding, 'quote' | 'fault'> = {}): Finding {

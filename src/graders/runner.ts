@@ -1,7 +1,7 @@
 import { messageOf } from '../domain/errors.ts';
 import type { Interaction, Unit } from '../domain/interaction.ts';
 import type { Masked } from '../domain/masked.ts';
-import { errored, type Finding, OUT_OF_SCOPE, skip, type Verdict } from '../domain/verdict.ts';
+import { errored, type Finding, outOfScope, type Verdict } from '../domain/verdict.ts';
 import type { Judge, JudgeResult, Question } from '../judge/judge.ts';
 import type { Masker } from '../mask/masker.ts';
 import type { Grader } from './grader.ts';
@@ -37,7 +37,7 @@ export class GraderRunner {
     for (const grader of graders) {
       const unmet = unmetCondition(grader.settings.when, interaction, this.unit);
       if (unmet) {
-        findings.push({ ...skip(unmet), fault: OUT_OF_SCOPE });
+        findings.push(outOfScope(unmet));
       } else if (grader.kind === 'judge') {
         questions.push(grader.question);
         findings.push(undefined);

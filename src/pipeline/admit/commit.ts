@@ -2,7 +2,7 @@ import { watchedLabels } from '../../config/schema.ts';
 import { appendTo } from '../../domain/collections.ts';
 import type { Receipt } from '../../domain/delivery.ts';
 import { CLOCK_SKEW, minuteOf } from '../../domain/time.ts';
-import { errored, OUT_OF_SCOPE, skip } from '../../domain/verdict.ts';
+import { errored, outOfScope } from '../../domain/verdict.ts';
 import { unmetCondition } from '../../graders/when.ts';
 import type { IntakeChange } from '../../monitor/intake.ts';
 import { noteIntake } from '../../monitor/intake.ts';
@@ -26,7 +26,7 @@ function giveErrors(monitor: Monitor, writer: VerdictWriter, id: number, takers:
   for (const grader of monitor.graders.filter(({ name }) => takers.includes(name))) {
     // Outside its scope a grader has no other votes, so there a rare error would be all of them.
     const unmet = record.interaction && unmetCondition(grader.settings.when, record.interaction, monitor.config.unit);
-    const finding = unmet ? { ...skip(unmet), fault: OUT_OF_SCOPE } : errored(ungradable);
+    const finding = unmet ? outOfScope(unmet) : errored(ungradable);
     writer.write(record, monitor.runner.verdictOf(grader, finding), 'first');
   }
   monitor.store.ledger.add('pending', -1);

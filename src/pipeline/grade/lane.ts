@@ -3,7 +3,7 @@ import { createYield, Wakeup } from '../../domain/async.ts';
 import { appendTo } from '../../domain/collections.ts';
 import { messageOf } from '../../domain/errors.ts';
 import { SECOND } from '../../domain/time.ts';
-import { errored, OUT_OF_SCOPE, OVER_BUDGET, skip } from '../../domain/verdict.ts';
+import { errored, OVER_BUDGET, outOfScope } from '../../domain/verdict.ts';
 import type { Grader } from '../../graders/grader.ts';
 import type { GradeResult } from '../../graders/runner.ts';
 import type { Monitor } from '../../monitor/monitor.ts';
@@ -40,7 +40,7 @@ const GIVEN_UP = {
   ),
   transient: true,
 };
-const THINNED = { ...skip(OVER_BUDGET), fault: OUT_OF_SCOPE };
+const THINNED = outOfScope(OVER_BUDGET);
 
 const interruptions = (task: Task): number => Math.max(...task.map((job) => job.interrupted));
 
