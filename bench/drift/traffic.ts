@@ -67,14 +67,14 @@ export function grading(world: World, random: Random): (slice: number, minute: n
 export function arrive(world: World, random: Random, each: (slice: number, minute: number) => void): void {
   const gap = DAY / (1.6 * world.perDay);
   const phase = random();
-  for (let time = -world.baselineDays * DAY; ; ) {
+  for (let time = -world.baselineDays * DAY; ;) {
     time -= gap * Math.log(1 - random());
     if (time >= world.liveDays * DAY) return;
     if (1.6 * random() > 1 + 0.6 * Math.sin(2 * Math.PI * (time / DAY + phase))) continue;
     const minute = Math.floor(time) | 0;
     const shares = world.shares(minute);
     let slice = 0;
-    for (let left = random() - (shares[0] ?? 1); left > 0 && slice < shares.length - 1; ) left -= shares[++slice] ?? 1;
+    for (let left = random() - (shares[0] ?? 1); left > 0 && slice < shares.length - 1;) left -= shares[++slice] ?? 1;
     each(slice, minute);
   }
 }

@@ -84,7 +84,7 @@ async function theirs(size: number, rounds: number): Promise<number> {
     writeFileSync(join(cwd, 'promptfooconfig.yaml'), stringify(config, { aliasDuplicateObjects: false }));
     const args = [promptfoo.script, ...'eval --no-table --no-progress-bar --no-write -j 20 -o out.json'.split(' ')];
     const env = { ...promptfoo.env(cwd), PROMPTFOO_FAILED_TEST_EXIT_CODE: '0' };
-    const run = () => promisify(execFile)(promptfoo.node, args, { cwd, env, maxBuffer: 2 ** 26 });
+    const run = () => promisify(execFile)(process.execPath, args, { cwd, env, maxBuffer: 2 ** 26 });
     const times = await repeated(rounds, () => seconds(run));
     const results: { success: boolean; testCase: { description: string } }[] = JSON.parse(
       readFileSync(join(cwd, 'out.json'), 'utf8'),

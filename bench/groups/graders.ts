@@ -13,7 +13,7 @@ const PEERS = [
 
 export const graders: Group = {
   about: `The five checks alone, in records a second. Each side has a fresh process, with its records parsed and in
-    memory, and stores nothing. Start-up is left out. The peers run on Node 24, get the checks as plain functions, and
+    memory, and stores nothing. Start-up is left out. The peers get the checks as plain functions, and
     must give our verdicts on every record.`,
   async run(report) {
     for (const workload of WORKLOADS) {

@@ -16,8 +16,8 @@ const PEERS = [
 
 export const replay: Group = {
   about: `From a JSON Lines file to the last verdict of five checks, at 100%: one round, with start-up left out on both
-    sides. shadoweval masks and stores each record and its verdicts. The peers mask nothing and store nothing. They run
-    on Node 24, get the checks as plain functions, and must give our verdicts on every record.`,
+    sides. shadoweval masks and stores each record and its verdicts. The peers mask nothing and store nothing. They
+    get the checks as plain functions, and must give our verdicts on every record.`,
   async run(report) {
     const disk: Row[] = [];
     const all: Pace[] = [];

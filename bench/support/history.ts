@@ -53,7 +53,7 @@ export class History {
   vote(minutes: number, measures = this.measures): void {
     const { store } = this.monitor;
     const changes = new BucketChanges();
-    for (const end = this.minute + minutes; this.minute < end; ) {
+    for (const end = this.minute + minutes; this.minute < end;) {
       this.minute++;
       for (let vote = 0; vote < VOTES_PER_MINUTE; vote++) {
         const cell = this.cells[Math.floor(this.random() * this.cells.length)] ?? 0;

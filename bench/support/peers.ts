@@ -25,7 +25,7 @@ const PACKAGES = {
 };
 export type Peer = keyof typeof PACKAGES;
 
-/** Runs one of bench/peers. The peers need a newer Node than this project does, and all get promptfoo's. */
+/** Runs one of bench/peers. */
 export function grade(who: Peer | 'shadoweval', mode: Mode, workload: Workload, lines: string[]): Promise<Graded> {
   return withConfig(workload.settings, async (config) => {
     const [home, file] = [dirname(config), join(dirname(config), 'records.jsonl')];
@@ -34,8 +34,8 @@ export function grade(who: Peer | 'shadoweval', mode: Mode, workload: Workload, 
     const run = (more: object, options = {}) =>
       withChild(`peers/${who}`, [JSON.stringify({ ...job, ...more })], (next) => next() as Promise<Graded>, options);
     if (who === 'shadoweval') return run({});
-    const { node, env } = await installPromptfoo();
-    const options = { execPath: node, cwd: home, env: { ...env(home), MASTRA_TELEMETRY_DISABLED: '1' } };
+    const { env } = await installPromptfoo();
+    const options = { cwd: home, env: { ...env(home), MASTRA_TELEMETRY_DISABLED: '1' } };
     return run({ packages: await PACKAGES[who]() }, options);
   });
 }

@@ -37,7 +37,7 @@ export function syntheticLines(count: number, { size = 1, slices = SLICES } = {}
   const rarely = (): boolean => random() < 0.02;
   const prose = (bytes: number): string => {
     const words: string[] = [];
-    for (let size = 0; size < bytes; ) {
+    for (let size = 0; size < bytes;) {
       const word = WORDS[below(WORDS.length)] ?? '';
       words.push(word);
       size += Buffer.byteLength(word) + 1;

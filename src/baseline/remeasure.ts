@@ -2,7 +2,6 @@ import pLimit from 'p-limit';
 import { createYield } from '../domain/async.ts';
 import type { Baseline, Range } from '../domain/baseline.ts';
 import { includedRanges, ownedShare } from '../domain/baseline.ts';
-import { appendTo } from '../domain/collections.ts';
 import { formatNumber, plural } from '../domain/format.ts';
 import { baseRates, graderRate } from '../domain/sample-rates.ts';
 import type { Outcome } from '../domain/verdict.ts';
@@ -33,7 +32,7 @@ export function backlogOf(
   for (const grader of graders) {
     const instrumentId = store.instruments.find(grader);
     for (const id of ranges.flatMap((range) => store.verdicts.unmeasured(instrumentId, range, redo(grader)))) {
-      appendTo(backlog, id, grader);
+      backlog.getOrInsert(id, []).push(grader);
     }
   }
   return backlog;

@@ -1,4 +1,3 @@
-import { appendTo } from '../domain/collections.ts';
 import { UsageError } from '../domain/errors.ts';
 import { plural } from '../domain/format.ts';
 import { didYouMean } from '../domain/spelling.ts';
@@ -79,12 +78,6 @@ function sampleOf(store: Store, grader: Grader, ask: Ask, rows?: LabelRow[]): La
   return rows[0]?.kind === 'records' ? sampleOfRecords(ask, rows) : sampleOfStored(store, grader, rows);
 }
 
-function byGrader(rows: LabelRow[]): Map<string | undefined, LabelRow[]> {
-  const groups = new Map<string | undefined, LabelRow[]>();
-  for (const row of rows) appendTo(groups, row.grader, row);
-  return groups;
-}
-
 /** Measures judge graders against people's labels, and stores each result for the grader's current fingerprint. */
 export async function calibrateJudge(monitor: Monitor, request: CalibrationRequest): Promise<Calibrated> {
   const { config, masker } = monitor;
@@ -113,7 +106,7 @@ export async function calibrateJudge(monitor: Monitor, request: CalibrationReque
   };
 
   if (!labels) for (const grader of graders) await calibrate(grader);
-  for (const [name, own] of byGrader(rows)) {
+  for (const [name, own] of Map.groupBy(rows, (row) => row.grader)) {
     const grader = graders.find((each) => each.name === name);
     if (own[0]?.kind === 'pairs' && request.grader === undefined) {
       // Nothing ties bare pairs to a grader, or to its present question and model, but the word of whoever names it.

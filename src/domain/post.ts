@@ -1,4 +1,3 @@
-import { setMaxListeners } from 'node:events';
 import { valueAt } from './json.ts';
 
 export interface Post {
@@ -19,14 +18,10 @@ export type Posted =
 export async function post(url: URL, request: Post): Promise<Posted> {
   const { headers, body, timeout, maxBytes, signal, fetch = globalThis.fetch } = request;
   signal?.throwIfAborted();
-  // Not AbortSignal.any: on Node 20 a long-lived signal keeps a trace of every signal derived from it.
-  const call = new AbortController();
-  const abort = (): void => call.abort();
-  const deadline = setTimeout(abort, timeout);
-  if (signal) setMaxListeners(0, signal);
-  signal?.addEventListener('abort', abort);
+  const deadline = AbortSignal.timeout(timeout);
+  const call = signal ? AbortSignal.any([signal, deadline]) : deadline;
   try {
-    const response = await fetch(url, { method: 'POST', headers, body, redirect: 'manual', signal: call.signal });
+    const response = await fetch(url, { method: 'POST', headers, body, redirect: 'manual', signal: call });
     const chunks: Uint8Array[] = [];
     let room = maxBytes;
     for await (const chunk of response.body ?? []) {
@@ -37,10 +32,7 @@ export async function post(url: URL, request: Post): Promise<Posted> {
     return { response, body: Buffer.concat(chunks) };
   } catch (error) {
     signal?.throwIfAborted();
-    if (call.signal.aborted) return { failure: 'timeout' };
+    if (deadline.aborted) return { failure: 'timeout' };
     return { failure: 'unreachable', code: String(valueAt(error, ['cause', 'code']) ?? 'no connection') };
-  } finally {
-    clearTimeout(deadline);
-    signal?.removeEventListener('abort', abort);
   }
 }

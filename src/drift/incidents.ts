@@ -1,5 +1,4 @@
 import type { Range } from '../domain/baseline.ts';
-import { appendTo } from '../domain/collections.ts';
 import type { Bucket, Tally } from '../domain/series.ts';
 import { gTest } from '../stats/g-test.ts';
 import { addTo, RESIDUE, sum } from './tally.ts';
@@ -15,7 +14,7 @@ export function incidentsIn(buckets: readonly Bucket[]): (Range & { live: Tally;
   const blocks = new Map<number, Tally>();
   for (const bucket of buckets) if (bucket.n >= RESIDUE) addTo(blocks, Math.floor(bucket.minute / BLOCK), bucket);
   const byTimeOfDay = new Map<number, Tally[]>();
-  for (const [block, tally] of blocks) appendTo(byTimeOfDay, block % BLOCKS_PER_DAY, tally);
+  for (const [block, tally] of blocks) byTimeOfDay.getOrInsert(block % BLOCKS_PER_DAY, []).push(tally);
 
   return [...blocks].flatMap(([block, live]) => {
     const sameTime = byTimeOfDay.get(block % BLOCKS_PER_DAY) ?? [];

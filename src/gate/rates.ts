@@ -1,4 +1,3 @@
-import { appendTo } from '../domain/collections.ts';
 import { type Cluster, clusteredRate } from '../stats/clustered.ts';
 import type { CaseResult, Rate, ReleaseReport } from './report.ts';
 
@@ -26,7 +25,7 @@ export function rateOf(cases: readonly CaseResult[]): Rate {
 export function sliceRates(cases: readonly CaseResult[]): ReleaseReport['slices'] {
   const members = new Map<string, CaseResult[]>();
   for (const result of cases.filter(isChecked)) {
-    for (const slice of result.slices) appendTo(members, slice, result);
+    for (const slice of result.slices) members.getOrInsert(slice, []).push(result);
   }
   return [...members]
     .map(([slice, own]) => ({ slice, ...rateOf(own) }))

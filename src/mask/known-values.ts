@@ -80,7 +80,7 @@ export class KnownValues {
     if (this.isEmpty) return [];
     const folded = fold(text);
     const found: Found[] = [];
-    for (let start = wordStart(folded, 0); start < folded.length; ) {
+    for (let start = wordStart(folded, 0); start < folded.length;) {
       const end = wordEnd(folded, start);
       const phrase = this.#outlines?.[outline(folded, start, end)] ? this.#phraseAt(folded, start) : undefined;
       const hit = phrase ?? (this.#numbers.size > 0 ? this.#numberAt(folded, start) : undefined);
@@ -140,7 +140,7 @@ export class KnownValues {
   #phraseAt(text: string, start: number): Found | undefined {
     let longest: Found | undefined;
     let node: Node | undefined = this.#root;
-    for (let at = start; node?.next; ) {
+    for (let at = start; node?.next;) {
       const end = wordEnd(text, at);
       node = node.next.get(text.slice(at, end));
       if (node?.known) longest = foundAt(node.known, start, end);

@@ -39,7 +39,7 @@ export function wordEnd(text: string, start: number, limit: number = text.length
 
 export function wordsIn(text: string): string[] {
   const words: string[] = [];
-  for (let start = wordStart(text, 0); start < text.length; ) {
+  for (let start = wordStart(text, 0); start < text.length;) {
     const end = wordEnd(text, start);
     words.push(text.slice(start, end));
     start = wordStart(text, end);

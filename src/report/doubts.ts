@@ -1,6 +1,5 @@
 import { conversationsVote } from '../config/schema.ts';
 import type { Baseline, FrozenMeasure } from '../domain/baseline.ts';
-import { appendTo } from '../domain/collections.ts';
 import { formatDuration, formatTime, percent, plural } from '../domain/format.ts';
 import type { SeriesState, Tally } from '../domain/series.ts';
 import { HOUR, isoOfMinute, MINUTE, minuteOf } from '../domain/time.ts';
@@ -164,7 +163,7 @@ const CHECKS: ((subject: Subject) => Doubt | undefined)[] = [
     if (!conversationsVote(monitor.config)) return undefined;
     const minutes = new Map<string, number[]>();
     for (const { conversationId, minute } of latest)
-      if (conversationId !== null) appendTo(minutes, conversationId, minute);
+      if (conversationId !== null) minutes.getOrInsert(conversationId, []).push(minute);
     const crowded = new Set<string | null>();
     for (const [id, own] of minutes) {
       if (own.length < CROWDED.turnsInThoseHours) continue;

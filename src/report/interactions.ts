@@ -113,7 +113,7 @@ export function findInteractions(
 
   const deadline = performance.now() + timeLimit;
   const interactions: InteractionSummary[] = [];
-  for (let next = before; ; ) {
+  for (let next = before; ;) {
     const { positions, rest } = store.search.find({ ...criteria, before: next }, isIndexed ? limit + 1 : CHUNK);
     for (const position of positions) {
       if (interactions.length === limit || (!isIndexed && next !== before && performance.now() > deadline))

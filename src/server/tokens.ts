@@ -1,5 +1,5 @@
 import { createHmac, timingSafeEqual } from 'node:crypto';
-import { fastifyCookie } from '@fastify/cookie';
+import { parseCookie } from 'cookie';
 import type { FastifyRequest } from 'fastify';
 import type { Config } from '../config/schema.ts';
 import { type Clock, DAY } from '../domain/time.ts';
@@ -33,7 +33,7 @@ export class Tokens {
   of({ headers }: FastifyRequest): Token | undefined {
     if (headers.authorization !== undefined)
       return this.named(/^Bearer +(.+)$/i.exec(headers.authorization)?.[1] ?? '');
-    const cookie = fastifyCookie.parse(headers.cookie ?? '')[this.cookieName] ?? '';
+    const cookie = parseCookie(headers.cookie ?? '')[this.cookieName] ?? '';
     const [until] = cookie.split('.');
     return Number(until) > this.clock()
       ? this.tokens.find((token) => this.same(this.session(token, Number(until)), cookie))

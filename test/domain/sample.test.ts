@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { hashOf, positionOf } from '../../src/domain/hash.ts';
 import { baseRates, graderRate, largestRate } from '../../src/domain/sample-rates.ts';
@@ -12,8 +12,8 @@ test('4,979 of 100,000 consecutive ids are sampled at 5%', () => {
   expect(ids.filter((id) => positionOf(id) < 0.05)).toHaveLength(4979);
 });
 
-test('the position decides as the exact fraction of 2^64 would', () => {
-  fc.assert(
+test('the position decides as the exact fraction of 2^64 would', async () => {
+  await fc.assert(
     fc.property(fc.string({ unit: 'grapheme' }), fc.integer({ min: 0, max: 1024 }), (id, parts) => {
       expect(positionOf(id) < parts / 1024).toBe(hashOf(id) < BigInt(parts) * 2n ** 54n);
     }),

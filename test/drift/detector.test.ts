@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { sliceName } from '../../src/domain/labels.ts';
 import { DriftDetector } from '../../src/drift/detector.ts';
@@ -278,7 +278,7 @@ describe('readings', () => {
   });
 });
 
-it('gives the same events and readings after any restarts as a watcher that never stopped', () => {
+it('gives the same events and readings after any restarts as a watcher that never stopped', async () => {
   const kinds = [EASY, HARD, {}, { ...EASY, 'version.model': 'a' }, { ...HARD, 'version.model': 'b' }];
   // Sums differ in their last bit with their order; the nudge keeps a value such as 0.53125 off the rounding edge.
   const rounded = (value) => JSON.stringify(value, (_, x) => (typeof x === 'number' ? (x + 1e-8).toFixed(4) : x));
@@ -305,6 +305,6 @@ it('gives the same events and readings after any restarts as a watcher that neve
     expect(state(pair[1])).toEqual(state(pair[0]));
     for (const { kind, test, level } of pair[0].events) seen.add(`${kind} ${test} ${level}`);
   });
-  fc.assert(property, { seed: 4, numRuns: 60 });
+  await fc.assert(property, { seed: 4, numRuns: 60 });
   expect(seen.size).toBe(8);
 });

@@ -1,10 +1,10 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, it } from 'vitest';
 import { Comparison, expectedRateOf } from '../../src/drift/comparison.ts';
 import { Headroom } from '../../src/drift/headroom.ts';
 import { seededRandom } from '../../src/stats/random.ts';
 
-it('calls a window safe only while its rate is within the least effect, whatever is cast or taken back', () => {
+it('calls a window safe only while its rate is within the least effect, whatever is cast or taken back', async () => {
   const window = { from: 0, slot: 0 };
   let spared = 0;
   const property = fc.property(fc.nat(), (seed) => {
@@ -32,6 +32,6 @@ it('calls a window safe only while its rate is within the least effect, whatever
       }
     }
   });
-  fc.assert(property, { seed: 6 });
+  await fc.assert(property, { seed: 6 });
   expect(spared).toBeGreaterThan(1000);
 });

@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, it } from 'vitest';
 import { sum } from '../../src/drift/tally.ts';
 import { WindowCounter } from '../../src/drift/window-counter.ts';
@@ -10,7 +10,7 @@ it('starts windows two and three multiples of each power of two back', () => {
   expect(windowsAt(t).map(({ from }) => from)).toEqual(starts.flat());
 });
 
-it('gives every window the sum of its buckets, in any order of arrival and at any later minute', () => {
+it('gives every window the sum of its buckets, in any order of arrival and at any later minute', async () => {
   const gap = fc.tuple(fc.integer({ min: -3, max: 7 }), fc.nat(15)).map(([times, power]) => times * 2 ** power + power);
   const origin = fc.constantFrom(-50_000, 0, 29_999_999, 2 ** 32 - 1000);
   const property = fc.property(
@@ -30,5 +30,5 @@ it('gives every window the sum of its buckets, in any order of arrival and at an
       expect(windows.map((window) => counter.tally(window))).toEqual(sums);
     },
   );
-  fc.assert(property, { seed: 3, numRuns: 400 });
+  await fc.assert(property, { seed: 3, numRuns: 400 });
 });

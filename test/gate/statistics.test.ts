@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { clusteredChange, clusteredRate } from '../../src/stats/clustered.ts';
 import { seededRandom } from '../../src/stats/random.ts';
@@ -11,14 +11,14 @@ test('95% is told from 90% with 435 cases, and from 85% with 141', () => {
   expect(smallestDetectable(1, 0.95)).toBeUndefined();
 });
 
-test('copies of a case add no certainty', () => {
+test('copies of a case add no certainty', async () => {
   const outcomes = fc.array(fc.boolean(), { minLength: 1, maxLength: 60 });
   const property = fc.property(outcomes, fc.integer({ min: 1, max: 20 }), (passes, size) => {
     const { low, high } = wilson(passes.filter(Boolean).length, passes.length);
     const interval = clusteredRate(passes.map((passed) => ({ size, sum: passed ? size : 0 })));
     expect(interval).toEqual({ low: expect.closeTo(low, 9), high: expect.closeTo(high, 9) });
   });
-  fc.assert(property, { seed: 5 });
+  await fc.assert(property, { seed: 5 });
 });
 
 test('the intervals cover the truth about 95% of the time when variations agree', () => {

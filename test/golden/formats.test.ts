@@ -1,5 +1,5 @@
 import { parse as parseCsv } from 'csv-parse/sync';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, it } from 'vitest';
 import { parse } from 'yaml';
 import { parsePath, valueAt } from '../../src/domain/json.ts';
@@ -35,7 +35,7 @@ it('says what promptfoo will not check', () => {
   expect(parse(render('promptfoo', cases, config))[0].metadata.left_out).toContain('expect total');
 });
 
-it("gives promptfoo the gate's verdict on an expectation", () => {
+it("gives promptfoo the gate's verdict on an expectation", async () => {
   const scalar = fc.constantFrom(1, '1', '01', 0.5, '0.50', 'a', '{{ a }}', '', true, 'true', null);
   const operand = fc.oneof(scalar, fc.constant({ policy: 'limit' }));
   const rule = fc.oneof(
@@ -46,7 +46,7 @@ it("gives promptfoo the gate's verdict on an expectation", () => {
   const answer = scalar.chain((a) => fc.constantFrom({ a }, { a: [2, a] }, { a: JSON.stringify([a]) }, {}));
   const path = fc.constantFrom('a', 'a[0]', 'a.-1', 'a.length');
   const policy = { limit: 1 };
-  fc.assert(
+  await fc.assert(
     fc.property(rule, answer, path, (wanted, root, at) => {
       const passes = !firstBreach(valueAt(root, parsePath(at)), wanted, { policy, root });
       expect(run(expectationScript(at, wanted, policy), JSON.stringify(root))).toBe(passes);
@@ -55,11 +55,11 @@ it("gives promptfoo the gate's verdict on an expectation", () => {
   );
 });
 
-it("gives promptfoo the gate's verdict on a forbidden phrase", () => {
+it("gives promptfoo the gate's verdict on a forbidden phrase", async () => {
   const unit = fc.constantFrom(..."aAеЁ *\n’'.{#}\\");
   const phrase = fc.string({ unit, minLength: 1, maxLength: 3 }).filter((text) => /[^*\s]/.test(text));
   const reply = fc.string({ unit }).chain((text) => fc.constantFrom(text, JSON.stringify({ reply: [text] })));
-  fc.assert(
+  await fc.assert(
     fc.property(phrase, reply, (written, output) => {
       expect(run(forbiddenScript([written]), output)).toBe(!phraseFinder([written])(proseOf(output)));
     }),

@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { figuresIn } from '../../src/graders/grounding/money.ts';
 import { graderOf } from '../support/grade.ts';
@@ -19,7 +19,7 @@ describe('money in text', () => {
     ['5 рубашек, 3 раза, 2024-05-15, 10%', []],
   ])('%s', (text, amounts) => expect(moneyIn(text)).toEqual(amounts));
 
-  test('reads back whatever Intl writes', () => {
+  test('reads back whatever Intl writes', async () => {
     const style = fc.constantFrom(
       ['en-US', 'USD'],
       ['ru-RU', 'RUB'],
@@ -27,7 +27,7 @@ describe('money in text', () => {
       ['fr-FR', 'EUR'],
       ['de-DE', 'EUR'],
     );
-    fc.assert(
+    await fc.assert(
       fc.property(fc.nat(), style, (cents, [locale, currency]) => {
         const text = (cents / 100).toLocaleString(locale, { style: 'currency', currency });
         expect(moneyIn(`It is ${text}.`)).toEqual([cents / 100]);

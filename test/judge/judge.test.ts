@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { createJudge } from '../../src/judge/judge.ts';
 import { findQuote } from '../../src/judge/quote.ts';
@@ -100,7 +100,7 @@ describe('quotes', () => {
     expect(findQuote(quote, [text])).toBe(span);
   });
 
-  test('a copied passage is always found, as a span of the text', () => {
+  test('a copied passage is always found, as a span of the text', async () => {
     const text = fc.string({ unit: 'grapheme' });
     const property = fc.property(text, text, text, (before, middle, after) => {
       const whole = `${before} я${middle}ё ${after}`;
@@ -108,7 +108,7 @@ describe('quotes', () => {
       expect(span).toMatch(/^я/);
       expect(whole).toContain(span);
     });
-    fc.assert(property, { seed: 1 });
+    await fc.assert(property, { seed: 1 });
   });
 });
 

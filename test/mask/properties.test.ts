@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { interaction, masker } from './support.ts';
 
@@ -39,8 +39,8 @@ const harmless = fc.oneof(
   fc.stringMatching(/^[1-9]\d{9}$/),
 );
 
-test('a planted value never survives, wherever it stands', () => {
-  check(
+test('a planted value never survives, wherever it stands', async () => {
+  await check(
     fc.property(sentence(words), personal, sentence(words), (before, value, after) => {
       const text = `${before} ${value} ${after}`;
       expect(masker.text(text).replace(/\[[A-Z]+_1\]/, '')).toBe(`${before}  ${after}`);
@@ -50,15 +50,15 @@ test('a planted value never survives, wherever it stands', () => {
   );
 });
 
-test('amounts, dates, order ids, UUIDs, times and versions are unchanged', () => {
-  check(
+test('amounts, dates, order ids, UUIDs, times and versions are unchanged', async () => {
+  await check(
     fc.property(sentence(fc.tuple(words, harmless).map((pair) => pair.join(' '))), (text) => {
       expect(masker.text(text)).toBe(text);
     }),
   );
 });
 
-test('masking twice is masking once', () => {
+test('masking twice is masking once', async () => {
   const piece = fc.oneof(
     personal,
     harmless,
@@ -79,7 +79,7 @@ test('masking twice is masking once', () => {
   const text = fc.array(piece, { maxLength: 10 }).map((all) => all.join(''));
   const key = fc.oneof(fc.constantFrom('first_name', 'phone', 'address', 'dob', 'email', 'card', 'note'), text);
   const object = fc.dictionary(key, fc.oneof(text, fc.nat(), fc.jsonValue({ maxDepth: 1 })), { maxKeys: 4 });
-  check(
+  await check(
     fc.property(text, object, object, text, (input, args, result, slice) => {
       const call = { name: 'f', arguments: args, result: JSON.stringify(result) };
       const { masked } = masker.interaction(interaction({ input, tool_calls: [call], slices: { slice } }));

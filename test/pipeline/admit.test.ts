@@ -1,6 +1,6 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { Overloaded } from '../../src/domain/errors.ts';
 import { positionOf } from '../../src/domain/hash.ts';
@@ -18,7 +18,7 @@ test('the counts add up after every commit, whatever arrives', async () => {
   const record = fc.oneof(fc.record({ request_id: fc.nat(300), output: fc.string() }), fc.string(), fc.jsonValue());
   let sent = 0;
   await fc.assert(
-    fc.asyncProperty(fc.array(record), fc.boolean(), async (records, grade) => {
+    fc.property(fc.array(record), fc.boolean(), async (records, grade) => {
       await (grade ? monitor.send(records) : admit(deliveries(records)));
       sent += records.length;
       const { received, ...fates } = monitor.status().counts;
@@ -165,7 +165,7 @@ test("a provider's error in place of a reply is an error, and an agent's own is 
   expect(monitor.series().verdicts).toEqual({ pass: 1, fail: 0, skip: 0, error: 2 });
 });
 
-test('a record that comes as bytes meets the same fate as one that comes as text', () => {
+test('a record that comes as bytes meets the same fate as one that comes as text', async () => {
   const { reader, config } = testMonitor({ sample: { rate: 0.2, slices: { 'intent=refund': 0.8 } } });
   const prepare = (...batch) => createPrepare(reader, config)(...batch);
   const text = fc.oneof(
@@ -182,7 +182,7 @@ test('a record that comes as bytes meets the same fate as one that comes as text
     },
     { requiredKeys: ['request_id'] },
   );
-  fc.assert(
+  await fc.assert(
     fc.property(fc.array(record), (records) => {
       const asText = deliveries(records);
       expect(

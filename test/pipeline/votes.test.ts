@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { positionOf } from '../../src/domain/hash.ts';
 import { MINUTE } from '../../src/domain/time.ts';
@@ -63,7 +63,7 @@ test('shuffled and duplicated delivery gives the same buckets', async () => {
 
   const twice = [...records, ...records];
   await fc.assert(
-    fc.asyncProperty(
+    fc.property(
       fc.shuffledSubarray(twice, { minLength: twice.length }),
       fc.integer({ min: 5, max: 90 }),
       async (shuffled, size) => {

@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { z } from 'zod';
 import { exampleInteraction } from '../../src/record/decode.ts';
@@ -202,7 +202,7 @@ test('an example needs no id and no reply', () => {
   expect(exampleInteraction({ tool_calls: [{}] }).invalid).toBe('bad_field');
 });
 
-test('an interaction written as JSON decodes to itself', () => {
+test('an interaction written as JSON decodes to itself', async () => {
   const json = fc.jsonValue({ maxDepth: 3 });
   const any = fc.oneof(fc.string(), json, fc.json({ maxDepth: 2 }));
   const some = (shape) => fc.record(shape, { requiredKeys: [] });
@@ -234,7 +234,7 @@ test('an interaction written as JSON decodes to itself', () => {
     metrics: fc.dictionary(fc.string(), fc.oneof(fc.double(), fc.boolean())),
   });
   let valid = 0;
-  fc.assert(
+  await fc.assert(
     fc.property(record, (sent) => {
       const interaction = decode(sent);
       expect(interaction.invalid).not.toBe('unreadable');

@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { parseTime } from '../../src/record/decode.ts';
 import { decode } from './support.ts';
@@ -39,9 +39,9 @@ test.each([
   expect(parseTime(text)).toBeUndefined();
 });
 
-test('reads back any moment, and a bare day as its midnight', () => {
+test('reads back any moment, and a bare day as its midnight', async () => {
   const moment = fc.integer({ min: 0, max: 5e12 });
-  fc.assert(
+  await fc.assert(
     fc.property(moment, (time) => parseTime(new Date(time).toISOString()) === time),
     { seed: 1, numRuns: 500 },
   );

@@ -3,7 +3,7 @@ import { copyFileSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { gunzipSync } from 'node:zlib';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { beforeAll, describe, expect, test } from 'vitest';
 import { replay } from '../../src/pipeline/replay.ts';
 import { readDeliveries } from '../../src/sources/files/read.ts';
@@ -33,7 +33,7 @@ describe('real instrumentations', () => {
     const [program, ...args] =
       emitter === 'python'
         ? ['python3', 'agent.py', model]
-        : [installed.node, ...preload, 'agent.cjs', emitter, model, url];
+        : [process.execPath, ...preload, 'agent.cjs', emitter, model, url];
     const env = { PATH: process.env.PATH, PYTHONPATH: installed.python };
     const { stdout: traceId } = await promisify(execFile)(program, args, { cwd, env });
     monitor.time.now += 10_000;
@@ -134,7 +134,7 @@ describe('published traces', () => {
     const expected = recordsOf(await replayed(file));
     for (const batches of [requests, spans]) {
       const repeated = [...batches, ...batches.slice(0, 2), request([])];
-      for (const order of fc.sample(fc.shuffledSubarray(repeated, { minLength: repeated.length }), {
+      for (const order of await fc.sample(fc.shuffledSubarray(repeated, { minLength: repeated.length }), {
         seed: 3,
         numRuns: 3,
       })) {

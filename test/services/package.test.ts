@@ -9,24 +9,14 @@ import { scratch, traffic, writeConfig } from '../support/monitor.ts';
 const run = async (cwd, [program, ...args], env = process.env) =>
   (await promisify(execFile)(program, args, { cwd, env })).stdout;
 
-/** Compiling SQLite takes minutes, so its script alone gives way to a copy of our binding. Every other script runs. */
-const SCRIPT_SHELL = `#!/bin/sh
-[ "$npm_package_name" = better-sqlite3 ] || exec sh "$@"
-mkdir -p build/Release && cp "$SQLITE_BINDING" build/Release/
-`;
-
 async function expectInstalledReplay(source) {
   const folder = scratch();
-  const shell = join(scratch(), 'script-shell');
-  writeFileSync(shell, SCRIPT_SHELL, { mode: 0o755 });
   writeFileSync(join(folder, 'package.json'), '{ "private": true }');
   // In the environment, these also reach the install that npm runs inside a git clone.
   await run(folder, ['npm', 'install', source], {
     ...process.env,
-    npm_config_script_shell: shell,
     npm_config_prefer_offline: 'true',
     npm_config_audit: 'false',
-    SQLITE_BINDING: resolve('node_modules/better-sqlite3/build/Release/better_sqlite3.node'),
   });
 
   writeConfig({}, folder);

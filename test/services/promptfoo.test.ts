@@ -36,7 +36,7 @@ async function evaluate(app, cases, prompts) {
   app.write('promptfooconfig.yaml', { prompts, providers: ['echo'], tests: 'file://tests.yaml', defaultTest });
   const options = { cwd: app.folder, env: promptfoo.env(app.folder), encoding: 'utf8' };
   const { stdout, stderr } = spawnSync(
-    promptfoo.node,
+    process.execPath,
     [promptfoo.script, 'eval', '--no-table', '-o', 'out.json'],
     options,
   );

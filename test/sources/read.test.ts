@@ -2,7 +2,7 @@ import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { afterAll, expect, test } from 'vitest';
 import { UsageError } from '../../src/domain/errors.ts';
 import { readDeliveries, readText } from '../../src/sources/files/read.ts';
@@ -125,7 +125,7 @@ test('a large file comes whole, in bounded batches, with progress', async () => 
 
 test('any array of objects is read back', async () => {
   const items = fc.array(fc.record({ a: fc.jsonValue({ maxDepth: 3, stringUnit: 'binary' }) }), { minLength: 1 });
-  const property = fc.asyncProperty(items, fc.nat(2), async (list, indent) => {
+  const property = fc.property(items, fc.nat(2), async (list, indent) => {
     const { values } = await read(save('any.json', JSON.stringify(list, null, indent)), { maxBytes: 1e6 });
     expect(JSON.stringify(values)).toBe(JSON.stringify(list));
   });

@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { agreementOf } from '../../src/stats/agreement.ts';
 import { seededRandom } from '../../src/stats/random.ts';
@@ -12,9 +12,9 @@ function textbookKappa(a, b, c, d) {
   return ((a + d) / n - chance) / (1 - chance);
 }
 
-test('kappa is the textbook one, and every estimate lies in its interval', () => {
+test('kappa is the textbook one, and every estimate lies in its interval', async () => {
   const cell = fc.oneof(fc.constant(0), fc.nat(300));
-  fc.assert(
+  await fc.assert(
     fc.property(cell, cell, cell, cell, fc.integer({ min: 1, max: 50 }), (a, b, c, d, scale) => {
       fc.pre(a + c > 0 && b + d > 0);
       for (const population of [undefined, { fail: a + b, pass: (c + d) * scale }]) {

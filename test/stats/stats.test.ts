@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { excessVariance } from '../../src/stats/excess-variance.ts';
 import { gTest, kl } from '../../src/stats/g-test.ts';
@@ -16,13 +16,13 @@ describe('wilson', () => {
     expect(wilson(0, 0)).toEqual({ low: 0, high: 1 });
   });
 
-  it('holds the observed rate, stays in [0, 1] and mirrors', () => {
+  it('holds the observed rate, stays in [0, 1] and mirrors', async () => {
     const property = fc.property(counts, ([k, n]) => {
       const { low, high } = wilson(k, n);
       expect([0, low, k / n, high, 1]).toEqual([0, low, k / n, high, 1].sort((a, b) => a - b));
       expect(wilson(n - k, n).low).toBeCloseTo(1 - high, 12);
     });
-    fc.assert(property, { seed: 1 });
+    await fc.assert(property, { seed: 1 });
   });
 });
 
@@ -31,13 +31,13 @@ describe('the G test', () => {
     expect([kl(0, 0.5), kl(1, 0.5), kl(0, 0), kl(1, 1)]).toEqual([Math.LN2, Math.LN2, 0, 0]);
   });
 
-  it('is the log likelihood ratio of the 2 × 2 table, on one side', () => {
+  it('is the log likelihood ratio of the 2 × 2 table, on one side', async () => {
     const logLikelihood = (k, n) => (k ? k * Math.log(k / n) : 0) + (k < n ? (n - k) * Math.log(1 - k / n) : 0);
     const property = fc.property(counts, counts, ([k, n], [j, m]) => {
       const ratio = logLikelihood(k, n) + logLikelihood(j, m) - logLikelihood(k + j, n + m);
       expect(gTest(k / n, n, j / m, m)).toBeCloseTo(k / n > j / m ? ratio : 0, 4);
     });
-    fc.assert(property, { seed: 2 });
+    await fc.assert(property, { seed: 2 });
   });
 });
 

@@ -1,5 +1,4 @@
 import { watchedLabels } from '../../config/schema.ts';
-import { appendTo } from '../../domain/collections.ts';
 import type { Receipt } from '../../domain/delivery.ts';
 import { CLOCK_SKEW, minuteOf } from '../../domain/time.ts';
 import { errored, outOfScope } from '../../domain/verdict.ts';
@@ -115,7 +114,7 @@ class Intake {
       unfinished,
     });
     if (ungradable) giveErrors(monitor, this.writer, id, graders, ungradable);
-    else for (const grader of graders) appendTo(this.jobs, grader, id);
+    else for (const grader of graders) this.jobs.getOrInsert(grader, []).push(id);
 
     store.versions.count(store.cells.labels(cellId), minute);
     for (const [kind, values] of Object.entries(sampled.found)) store.ledger.add('masked', values, kind);

@@ -1,5 +1,4 @@
 import { gradedMetrics } from '../../config/schema.ts';
-import { appendTo } from '../../domain/collections.ts';
 import type { Delivery, Receipt } from '../../domain/delivery.ts';
 import { Overloaded } from '../../domain/errors.ts';
 import type { Masked } from '../../domain/masked.ts';
@@ -56,7 +55,7 @@ export async function prepareSpans(monitor: Monitor, deliveries: readonly Delive
     for (const count of ['unsampled', 'unsampledRoots', 'unrelated'] as const) prepared[count] += batch[count];
     for (const { invalid, error } of batch.refused)
       prepared.rejected.push({ index, place: delivery.place, code: invalid, error });
-    for (const arrival of batch.arrivals) appendTo(traces, arrival.traceId, arrival);
+    for (const arrival of batch.arrivals) traces.getOrInsert(arrival.traceId, []).push(arrival);
   }
   for (const [traceId, arrivals] of traces) {
     const isLate = isClosed(monitor.store, traceId);

@@ -1,6 +1,5 @@
 import { setTimeout } from 'node:timers/promises';
 import { createYield, Wakeup } from '../../domain/async.ts';
-import { appendTo } from '../../domain/collections.ts';
 import { messageOf } from '../../domain/errors.ts';
 import { SECOND } from '../../domain/time.ts';
 import { errored, OVER_BUDGET, outOfScope } from '../../domain/verdict.ts';
@@ -131,14 +130,12 @@ export class Lane {
   /** The oldest records whose jobs are due and not under way. */
   private waiting(stage: Stage, graders: Grader[], limit: number): Task[] {
     const { store, clock } = this.monitor;
-    const byRecord = new Map<number, Task>();
-    for (const { name } of graders) {
-      for (const job of store.queue.peek(name, stage, clock(), limit + this.underWay.size)) {
-        if (!this.underWay.has(job.interactionId)) appendTo(byRecord, job.interactionId, job);
-      }
-    }
+    const due = graders
+      .flatMap(({ name }) => store.queue.peek(name, stage, clock(), limit + this.underWay.size))
+      .filter((job) => !this.underWay.has(job.interactionId));
+    const tasks = [...Map.groupBy(due, (job) => job.interactionId).values()] as Task[];
     // Past the oldest `limit` records, a grader's list may have been cut off before a record's job.
-    return [...byRecord.values()].sort(([a], [b]) => a.interactionId - b.interactionId).slice(0, limit);
+    return tasks.sort(([a], [b]) => a.interactionId - b.interactionId).slice(0, limit);
   }
 
   private async work(tasks: Task[], stop?: AbortSignal): Promise<void> {

@@ -1,4 +1,3 @@
-import { appendTo } from '../../domain/collections.ts';
 import type { Fragment } from '../../domain/trace.ts';
 
 export interface SpanNode extends Fragment {
@@ -16,7 +15,7 @@ export function treeOf(fragments: readonly Fragment[]): SpanNode[] {
   for (const span of fragments) if (span.parentId !== undefined) nodes.set(span.spanId, { ...span });
   const events = new Map<string, Fragment[]>();
   for (const event of fragments.filter(({ parentId }) => parentId === undefined).sort((a, b) => a.start - b.start)) {
-    appendTo(events, event.spanId, event);
+    events.getOrInsert(event.spanId, []).push(event);
   }
   for (const [spanId, own] of events) {
     const node: SpanNode = nodes.get(spanId) ?? { spanId, start: own[0]?.start ?? 0, end: own.at(-1)?.end ?? 0 };
@@ -28,8 +27,7 @@ export function treeOf(fragments: readonly Fragment[]): SpanNode[] {
   }
 
   // Downwards from the tops, so that spans which name each other as parents are linked to nothing.
-  const children = new Map<string | undefined, SpanNode[]>();
-  for (const node of nodes.values()) appendTo(children, node.parentId, node);
+  const children = Map.groupBy(nodes.values(), (node) => node.parentId);
   const reached = [...nodes.values()].filter(({ parentId }) => !nodes.has(parentId ?? ''));
   for (const parent of reached) {
     for (const child of children.get(parent.spanId) ?? []) {

@@ -1,4 +1,4 @@
-import { fastifyCookie } from '@fastify/cookie';
+import { stringifySetCookie } from 'cookie';
 import type { FastifyInstance, FastifyReply, FastifyRequest } from 'fastify';
 import { z } from 'zod';
 import { type Config, ROLES, type Role } from '../../config/schema.ts';
@@ -27,7 +27,7 @@ export function routeSession(server: FastifyInstance, { service, auth, unit }: C
   const setCookie = ({ headers }: FastifyRequest, reply: FastifyReply, value: string, time: number): void => {
     const secure = headers.origin?.startsWith('https:');
     const attributes = { maxAge: time / SECOND, path: '/', httpOnly: true, sameSite: 'strict', secure } as const;
-    reply.header('set-cookie', fastifyCookie.serialize(tokens.cookieName, value, attributes));
+    reply.header('set-cookie', stringifySetCookie({ name: tokens.cookieName, value, ...attributes }));
   };
 
   server.get('/api/session', (request) => sessionOf(tokens.of(request)));

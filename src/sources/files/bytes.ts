@@ -12,7 +12,7 @@ export async function peek(chunks: Chunks, length: number): Promise<[head: Buffe
   const seen: Buffer[] = [];
   let failure: unknown;
   try {
-    for (let size = 0; size < length; ) {
+    for (let size = 0; size < length;) {
       const next = await iterator.next();
       if (next.done) break;
       seen.push(next.value);

@@ -1,7 +1,6 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { promisify } from 'node:util';
-import { gunzip } from 'node:zlib';
-import { Decompress } from 'fzstd';
+import { gunzip, zstdDecompress } from 'node:zlib';
 import kafkajs from 'kafkajs';
 import lz4 from 'lz4js';
 import snappy from 'snappyjs';
@@ -17,12 +16,10 @@ const XERIAL_MARK = Buffer.from('\x82SNAPPY\0', 'latin1');
 const XERIAL_HEADER = 16;
 const LZ4_MARK = 0x184d2204;
 const LZ4_HEADER = 7;
-/** The most that zstd's own decoder allows by default, and that its highest level uses. */
-const ZSTD_WINDOW = 2 ** 27;
 
 function* snappyBlocks(compressed: Buffer): Generator<Buffer> {
   if (!compressed.subarray(0, XERIAL_MARK.length).equals(XERIAL_MARK)) return yield compressed;
-  for (let at = XERIAL_HEADER; at < compressed.length; ) {
+  for (let at = XERIAL_HEADER; at < compressed.length;) {
     const end = at + 4 + compressed.readUInt32BE(at);
     yield compressed.subarray(at + 4, end);
     at = end;
@@ -53,7 +50,7 @@ function* lz4Blocks(frame: Buffer): Generator<{ block: Buffer; isPacked: boolean
   if (frame.readUInt32LE(0) !== LZ4_MARK) throw new RangeError('not LZ4');
   const flags = frame.readUInt8(4);
   const [sizeBytes, checksumBytes] = [flags & 0x08 ? 8 : 0, flags & 0x10 ? 4 : 0];
-  for (let at = LZ4_HEADER + sizeBytes; frame.readUInt32LE(at) !== 0; ) {
+  for (let at = LZ4_HEADER + sizeBytes; frame.readUInt32LE(at) !== 0;) {
     const word = frame.readUInt32LE(at);
     const end = within(frame.length, at + 4 + (word & 0x7fffffff));
     yield { block: frame.subarray(at + 4, end), isPacked: word >>> 31 === 0 };
@@ -74,18 +71,7 @@ const fromLz4: Decompressor = (compressed, limit) => {
   return target.subarray(0, size);
 };
 
-const fromZstd: Decompressor = (compressed, limit) => {
-  const parts: Uint8Array[] = [];
-  let size = 0;
-  const stream = new Decompress((part) => {
-    // fzstd has no setting for this. It is about to fill a window of whatever size the frame asked for, up to 2 GB.
-    within(ZSTD_WINDOW, (stream as unknown as { s?: { w?: Uint8Array } }).s?.w?.length ?? 0);
-    size = within(limit, size + part.length);
-    parts.push(part);
-  });
-  stream.push(compressed, true);
-  return Buffer.concat(parts);
-};
+const fromZstd: Decompressor = (compressed, limit) => promisify(zstdDecompress)(compressed, { maxOutputLength: limit });
 
 const DECODERS = { GZIP: fromGzip, Snappy: fromSnappy, LZ4: fromLz4, ZSTD: fromZstd };
 

@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { readBatch } from '../../../src/record/otlp/batch.ts';
 import { readRequest } from '../../../src/record/otlp/request.ts';
@@ -12,9 +12,9 @@ const RUNS = { seed: 7, numRuns: 300 };
 const leaves = [fc.string({ unit: 'grapheme' }), fc.boolean(), fc.maxSafeInteger(), fc.integer().map((n) => n + 0.5)];
 const values = (key) => fc.anything({ key, values: leaves, maxDepth: 3 });
 
-test('attributes come out the same from protobuf and from JSON', () => {
+test('attributes come out the same from protobuf and from JSON', async () => {
   const key = fc.stringMatching(/^[a-z.]{1,8}$/);
-  fc.assert(
+  await fc.assert(
     fc.property(fc.dictionary(key, values(key)), (attributes) => {
       for (const bytes of [
         encoded(attributes, traceId(1)),
@@ -36,11 +36,11 @@ test('protobuf that begins like JSON is read as protobuf', () => {
   expect(readRequest(bytes, 'traces')).toHaveLength(1);
 });
 
-test('a damaged request never throws, and no refusal quotes it', () => {
+test('a damaged request never throws, and no refusal quotes it', async () => {
   const attributes = chat('SECRET', 'SECRET');
   const wholes = [encoded(attributes, traceId(1)), Buffer.from(JSON.stringify(request([span(1, attributes)])))];
   const changes = fc.array(fc.tuple(fc.nat(), fc.nat(255)), { maxLength: 4 });
-  fc.assert(
+  await fc.assert(
     fc.property(fc.constantFrom(...wholes), changes, fc.nat(2000), (whole, edits, length) => {
       const bytes = Buffer.from(whole.subarray(0, length));
       for (const [at, byte] of edits) bytes[at % whole.length] = byte;
@@ -68,7 +68,7 @@ test('whatever the attributes hold, every trace is assembled and counted once', 
   ];
   const odd = fc.dictionary(fc.constantFrom(...keys.split(/\s+/)), value, { maxKeys: 2 });
   const attributes = fc.tuple(fc.constantFrom(...kinds), odd).map(([kind, more]) => ({ ...kind, ...more }));
-  const traces = fc.sample(fc.array(attributes, { minLength: 1, maxLength: 3 }), RUNS);
+  const traces = await fc.sample(fc.array(attributes, { minLength: 1, maxLength: 3 }), RUNS);
   const monitor = traceMonitor();
   await monitor.post(
     request(traces.flatMap((own, trace) => own.map((each, at) => span(at + 1, each, { trace: trace + 1 })))),

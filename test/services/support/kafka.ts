@@ -11,7 +11,7 @@ import { freePort, startDaemon } from './daemon.ts';
 import { programPath } from './install.ts';
 
 const run = promisify(execFile);
-const JDK = 'openjdk-17-jre-headless';
+const JDK = 'default-jre-headless';
 const PASSWORD = 'test-password';
 
 export interface KafkaBroker {

@@ -1,7 +1,7 @@
 import { execFile } from 'node:child_process';
 import { existsSync, mkdirSync, mkdtempSync, renameSync, rmSync } from 'node:fs';
 import { homedir } from 'node:os';
-import { delimiter, join } from 'node:path';
+import { join } from 'node:path';
 import { promisify } from 'node:util';
 
 const run = promisify(execFile);
@@ -16,40 +16,29 @@ globalThis.fetch = async (to, options) => {
 const PRELOAD = `--import=data:text/javascript;base64,${btoa(LOOPBACK_ONLY)}`;
 
 export interface Promptfoo {
-  /** Start it with `execFile(node, [script, 'eval', …], { env })`. */
-  node: string;
+  /** Start it with `execFile(process.execPath, [script, 'eval', …], { env })`. */
   script: string;
   /** Keeps its files in `home`, with telemetry, sharing, update checks and the cache off. */
   env(home: string): NodeJS.ProcessEnv;
 }
 
-async function installInto(folder: string): Promise<void> {
-  const conda = join(folder, 'node');
-  await run('micromamba', ['create', '-y', '-q', '-p', conda, '-c', 'conda-forge', 'nodejs=24']);
-  const env = { ...process.env, PATH: `${join(conda, 'bin')}${delimiter}${process.env.PATH}` };
-  const quietly = ['--ignore-scripts', '--no-audit', '--no-fund', '--loglevel=error'];
-  await run(join(conda, 'bin/npm'), ['install', '--prefix', folder, ...quietly, `promptfoo@${PROMPTFOO_VERSION}`], {
-    env,
-  });
-}
-
-/** The real promptfoo, fetched once. It needs a newer Node than this project does, and so gets its own. */
+/** The real promptfoo, fetched once. */
 export async function installPromptfoo(): Promise<Promptfoo> {
   const cache = join(process.env.XDG_CACHE_HOME ?? join(homedir(), '.cache'), 'shadoweval-tests');
   const folder = join(cache, `promptfoo-${PROMPTFOO_VERSION}`);
   if (!existsSync(folder)) {
     mkdirSync(cache, { recursive: true });
     const partial = mkdtempSync(`${folder}-partial-`);
-    await installInto(partial).catch((error) => {
+    const quietly = ['--ignore-scripts', '--no-audit', '--no-fund', '--loglevel=error'];
+    await run('npm', ['install', '--prefix', partial, ...quietly, `promptfoo@${PROMPTFOO_VERSION}`]).catch((error) => {
       rmSync(partial, { recursive: true });
-      throw new Error(`Could not install promptfoo, which takes micromamba on the PATH:\n${error.message}`);
+      throw new Error(`Could not install promptfoo:\n${error.message}`);
     });
     if (existsSync(folder)) rmSync(partial, { recursive: true });
     else renameSync(partial, folder);
   }
   const off = ['TELEMETRY', 'SHARING', 'UPDATE', 'REMOTE_GENERATION'].map((part) => [`PROMPTFOO_DISABLE_${part}`, '1']);
   return {
-    node: join(folder, 'node/bin/node'),
     script: join(folder, 'node_modules/.bin/promptfoo'),
     env: (home) => ({
       HOME: home,

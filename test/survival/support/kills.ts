@@ -4,7 +4,7 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { fileURLToPath } from 'node:url';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import xxhash from 'xxhash-wasm';
 import { until } from '../../../bench/support/product.ts';
 import { freePort, type KafkaBroker } from '../../services/support/index.ts';
@@ -61,7 +61,7 @@ export async function surviveKills(folder: string, broker: KafkaBroker, kills: n
 
   const hit = { starting: 0, serving: 0, withKafkaConnected: 0, withJobsQueued: 0 };
   const database = join(folder, 'shadoweval.db');
-  const lives = fc.sample(fc.noBias(fc.integer({ min: 0, max: LONGEST_LIFE })), { seed: 8, numRuns: kills });
+  const lives = await fc.sample(fc.noBias(fc.integer({ min: 0, max: LONGEST_LIFE })), { seed: 8, numRuns: kills });
   for (const [at, life] of lives.entries()) {
     if (at % 10 === 0) {
       const child = spawn(process.execPath, [MAIN, 'serve', '--config', config], { stdio: 'ignore' });

@@ -18,7 +18,7 @@ export async function floodLabels(folder: string, values: number) {
   const url = String(server.url);
   const quarters = [];
   try {
-    for (let sent = 0; quarters.length < 4; ) {
+    for (let sent = 0; quarters.length < 4;) {
       for (; sent * KEYS.length < ((quarters.length + 1) * values) / 4; sent += BATCH) {
         const batch = Array.from({ length: BATCH }, (_none, at) => ({
           request_id: `r-${sent + at}`,

@@ -16,19 +16,18 @@ const NPM = `openai@6.49 openai5@npm:openai@5.23 zod@4
   @arizeai/openinference-instrumentation-openai@4.4`.split(/\s+/);
 const PYPI = ['opentelemetry-sdk==1.46.*', 'opentelemetry-exporter-otlp-proto-http==1.46.*'];
 
-/** Real instrumentations, fetched once, with a Node that `ai` 7 runs on. Two versions of one package need npm's older rules. */
+/** Real instrumentations, fetched once. Two versions of one package need npm's older rules. */
 export async function installEmitters() {
   const name = `otel-${createHash('sha256').update([NPM, PYPI].join()).digest('hex').slice(0, 8)}`;
   const folder = join(process.env.XDG_CACHE_HOME ?? join(homedir(), '.cache'), 'shadoweval-tests', name);
-  const [conda, python, done] = ['node', 'python', 'installed'].map((part) => join(folder, part));
+  const [python, done] = ['python', 'installed'].map((part) => join(folder, part));
   if (!existsSync(done)) {
     mkdirSync(folder, { recursive: true });
     await Promise.all([
       run('npm', ['install', '--prefix', folder, '--ignore-scripts', '--no-audit', '--legacy-peer-deps', ...NPM]),
       run('python3', ['-m', 'pip', 'install', '--quiet', '--upgrade', '--target', python, ...PYPI]),
-      run('micromamba', ['create', '-y', '-q', '-p', conda, '-c', 'conda-forge', 'nodejs=24']),
     ]);
     writeFileSync(done, '');
   }
-  return { node: join(conda, 'bin/node'), modules: join(folder, 'node_modules'), python };
+  return { modules: join(folder, 'node_modules'), python };
 }
