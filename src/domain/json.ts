@@ -24,6 +24,37 @@ export function parseIfJson<T>(value: T): T | Json {
   }
 }
 
+/** How many times over a value may have been encoded as a string. */
+export const MAX_ENCODINGS = 8;
+
+/** The text within a JSON string. Nothing, if the text is not one. */
+export function parseString(text: string): string | undefined {
+  if (text.length < 2 || text[0] !== '"' || !text.endsWith('"')) return undefined;
+  try {
+    return JSON.parse(text) as string;
+  } catch {
+    return undefined;
+  }
+}
+
+/** The text at the heart of a string that was encoded again and again. */
+export function innermost(text: string): string {
+  let inner = text;
+  for (let times = 1; times < MAX_ENCODINGS; times++) {
+    const next = parseString(inner);
+    if (next === undefined) break;
+    inner = next;
+  }
+  return inner;
+}
+
+/** Like `parseIfJson`, for an object or a list that may have been encoded more than once. */
+export function openJson<T>(value: T): T | Json {
+  if (typeof value !== 'string') return value;
+  const opened = parseIfJson(innermost(value));
+  return typeof opened === 'string' ? value : opened;
+}
+
 /** Splits `choices[0].message` or `choices.0.message` into its steps. */
 export function parsePath(path: string): string[] {
   return path.split(/[.[\]]+/).filter((step) => step !== '');
@@ -33,7 +64,7 @@ export function parsePath(path: string): string[] {
 export function valueAt(root: unknown, path: readonly string[]): unknown {
   let value = root;
   for (const step of path) {
-    const parent = parseIfJson(value);
+    const parent = openJson(value);
     if (Array.isArray(parent)) value = /^-?\d+$/.test(step) ? parent.at(Number(step)) : undefined;
     else if (isObject(parent) && Object.hasOwn(parent, step)) value = parent[step];
     else return undefined;

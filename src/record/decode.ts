@@ -1,21 +1,21 @@
 import type { Delivery } from '../domain/delivery.ts';
 import type { Interaction, Turn, Unit } from '../domain/interaction.ts';
-import { isObject, parseIfJson } from '../domain/json.ts';
+import { isObject, openJson } from '../domain/json.ts';
 import type { Labels } from '../domain/labels.ts';
 import { utf8 } from '../domain/text.ts';
 import { createFieldMapper, type Fields, OUR_FORM } from './fields.ts';
 import { readInteraction } from './interaction.ts';
 import { type Invalid, orInvalid, refuse, tooLarge } from './invalid.ts';
-import { foldMessages } from './messages/fold.ts';
-import { isProviderError } from './messages/provider-error.ts';
+import { foldSteps } from './messages/fold.ts';
+import { stepsOf } from './messages/read.ts';
 import type { RecordSettings } from './settings.ts';
 import { quoteLongIntegers } from './structure.ts';
 import { formatReader, fromEpoch, isAmbiguous, parseTime } from './time.ts';
-import { hasReply } from './turns.ts';
+import { hasReply, readDialogue } from './turns.ts';
 import { isAbsent, readGroupId, readId, readLabels } from './values.ts';
 
 export type { Invalid } from './invalid.ts';
-export { messagesOf } from './messages/openai-chat.ts';
+export { messagesOf } from './messages/write.ts';
 export { parseTime } from './time.ts';
 
 export interface DecodedRecord {
@@ -40,7 +40,6 @@ export type DecoderSettings = RecordSettings & { gradedMetrics?: readonly string
 
 /** What a language prints for a missing value. */
 const NO_ID = /^(undefined|null|None|nil|<nil>|NaN|nan|\[object Object\])$/;
-const FAILED_CALL = "the record holds the model provider's error in place of a reply, so there is nothing to grade";
 
 export function createDecoder(settings: DecoderSettings): Decoder {
   const { fields: mapping = {}, maxBytes, unit } = settings;
@@ -113,7 +112,9 @@ export function createDecoder(settings: DecoderSettings): Decoder {
       const subjectId = readGroupId(fields.subject_id, 'subject_id');
       const semicolons = 'delimiter' in delivery && delivery.delimiter === ';';
       const separator = settings.decimal_separator ?? (semicolons ? 'likely comma' : undefined);
-      const interaction = readInteraction(unrounded(delivery) ?? fields, requestId, time, {
+      const exact = unrounded(delivery) ?? fields;
+      const dialogue = readDialogue(exact);
+      const interaction = readInteraction(exact, dialogue, requestId, time, {
         unit,
         separator,
         gradedMetrics: settings.gradedMetrics,
@@ -123,7 +124,7 @@ export function createDecoder(settings: DecoderSettings): Decoder {
         time,
         subjectId,
         source: 'row' in delivery ? withJsonCells(delivery.row) : source,
-        ungradable: isProviderError(parseIfJson(interaction.output)) ? FAILED_CALL : undefined,
+        ungradable: forwardedFault(delivery, source) ?? dialogue.ungradable,
       };
     };
     return { requestId, slices: readLabels(fields.slices, 'slices'), open: () => orInvalid(open) };
@@ -132,9 +133,14 @@ export function createDecoder(settings: DecoderSettings): Decoder {
   return (delivery, arrivedAt) => orInvalid(() => headOf('bytes' in delivery ? asText(delivery) : delivery, arrivedAt));
 }
 
+/** A forwarder's record no longer holds what could not be read. From anyone else the key would be unmasked text. */
+function forwardedFault(delivery: Delivery, { ungradable }: Record<string, unknown>): string | undefined {
+  return delivery.forwardedRate !== undefined && typeof ungradable === 'string' ? ungradable : undefined;
+}
+
 /** A cell can hold an object only as text. */
 function withJsonCells(row: Record<string, string>): Record<string, unknown> {
-  return Object.fromEntries(Object.entries(row).map(([column, cell]) => [column, parseIfJson(cell)]));
+  return Object.fromEntries(Object.entries(row).map(([column, cell]) => [column, openJson(cell)]));
 }
 
 function asText({ bytes, ...transport }: Delivery & { bytes: Buffer }): Delivery {
@@ -148,8 +154,11 @@ function asText({ bytes, ...transport }: Delivery & { bytes: Buffer }): Delivery
 export function exampleInteraction(example: unknown): Interaction | Invalid {
   return orInvalid(() => {
     const fields: Fields = asRecord(example);
+    const dialogue = readDialogue(fields);
+    if (dialogue.ungradable) refuse('bad_field', dialogue.ungradable);
     return readInteraction(
       fields,
+      dialogue,
       readId(fields.request_id, 'request_id') ?? 'example',
       timeReader({})(fields.timestamp) ?? 0,
       {},
@@ -160,7 +169,7 @@ export function exampleInteraction(example: unknown): Interaction | Invalid {
 /** A history as its system prompt and its turns. A last question with no answer is a turn with an empty reply. */
 export function turnsOf(messages: readonly unknown[]): { system?: string; turns: Turn[] } | Invalid {
   return orInvalid(() => {
-    const { system, turns, unanswered } = foldMessages(messages);
+    const { system, turns, unanswered } = foldSteps(messages.flatMap(stepsOf));
     if (unanswered !== undefined) turns.push({ input: unanswered, tool_calls: [], output: '' });
     return system === '' ? { turns } : { system, turns };
   });

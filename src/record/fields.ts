@@ -1,4 +1,4 @@
-import { isObject, parseIfJson, parsePath, valueAt } from '../domain/json.ts';
+import { isObject, openJson, parsePath, valueAt } from '../domain/json.ts';
 import { FIELDS, type Field, GROUPS, groupMember } from './settings.ts';
 
 /** A record under our names, with nothing checked yet. */
@@ -58,7 +58,7 @@ function overlay(
       const value = get(source);
       if (!member) fields[name] = value;
       else if (value !== undefined) {
-        const group = parseIfJson(fields[member[0]]);
+        const group = openJson(fields[member[0]]);
         fields[member[0]] = { ...(isObject(group) ? group : {}), [member[1]]: value };
       }
     }

@@ -2,7 +2,7 @@ import type { Interaction, Unit } from '../domain/interaction.ts';
 import { isoOf } from '../domain/time.ts';
 import type { Fields } from './fields.ts';
 import { plainJson } from './structure.ts';
-import { readDialogue } from './turns.ts';
+import type { Dialogue } from './turns.ts';
 import {
   type DecimalSeparator,
   isAbsent,
@@ -23,11 +23,11 @@ interface InteractionSettings {
 
 export function readInteraction(
   fields: Fields,
+  { system, earlier, last }: Dialogue,
   requestId: string,
   time: number,
   settings: InteractionSettings,
 ): Interaction {
-  const { system, earlier, last } = readDialogue(fields);
   const interaction: Interaction = {
     request_id: requestId,
     timestamp: isoOf(time),

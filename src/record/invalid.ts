@@ -7,6 +7,8 @@ export interface Invalid {
   invalid: InvalidCode;
   /** The cause and the remedy. It never holds the record's text or keys, which have not been masked. */
   error: string;
+  /** Set if the record is sound and only its content cannot be graded. It then gets `error` verdicts. */
+  isUngradable?: true;
 }
 
 export const MAX_DEPTH = 64;
@@ -28,6 +30,11 @@ class Refused extends Error {
 /** Abandons the record from any depth. `orInvalid` turns that back into a value. */
 export function refuse(invalid: InvalidCode, error: string): never {
   throw new Refused({ invalid, error });
+}
+
+/** Abandons the reading of something that must never be graded as what the agent said. */
+export function cannotGrade(error: string): never {
+  throw new Refused({ invalid: 'bad_field', error, isUngradable: true });
 }
 
 export function orInvalid<T>(read: () => T): T | Invalid {

@@ -1,5 +1,14 @@
-import { isObject, type Json, type JsonObject, parseIfJson } from '../domain/json.ts';
+import {
+  innermost,
+  isObject,
+  type Json,
+  type JsonObject,
+  MAX_ENCODINGS,
+  parseIfJson,
+  parseString,
+} from '../domain/json.ts';
 import { MAX_DEPTH, refuse, TOO_DEEP } from './invalid.ts';
+import { pythonAsJson } from './python.ts';
 
 /** In text that is known to be JSON: a string, with its colon if it is a key, or a number. */
 const TOKEN = /"[^"\\]*(?:\\.[^"\\]*)*"(\s*:)?|-?\d[\d.eE+-]*/g;
@@ -24,8 +33,30 @@ export function plainJson(value: unknown, depth = 0): Json {
   return copy;
 }
 
+/**
+ * Text without the layers of JSON that a logger put round it. Bare quotes may be the speaker's own, so they go only
+ * with an escape inside them, or if the caller knows that the text `isEncoded`.
+ */
+export function unquoted(text: string, isEncoded = false): string {
+  if (text[0] !== '"') return text;
+  const inner = innermost(text);
+  if (parseString(inner) !== undefined)
+    refuse('too_deep', `a value is encoded as JSON more than ${MAX_ENCODINGS} times over; encode it once`);
+  return isEncoded || inner.length < text.length - 2 ? inner : text;
+}
+
+/** The object or list that a string holds, in JSON or as Python prints it. Any other value stays as it is. */
+export function heldValue(value: unknown): unknown {
+  if (typeof value !== 'string' || !/^\s*["[{]/.test(value)) return value;
+  const text = unquoted(value);
+  let held = parseIfJson(quoteLongIntegers(text));
+  if (typeof held === 'string') held = parseIfJson(quoteLongIntegers(pythonAsJson(text) ?? ''));
+  return typeof held === 'string' ? value : held;
+}
+
 /** JSON held in a string becomes structure, unless parsing would round a number or drop a key. */
-export function losslessJson(value: unknown): Json {
+export function losslessJson(written: unknown): Json {
+  const value = typeof written === 'string' ? unquoted(written) : written;
   const parsed = plainJson(parseIfJson(value));
   if (typeof value !== 'string' || typeof parsed === 'string') return parsed;
   let keys = 0;

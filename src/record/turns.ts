@@ -1,11 +1,16 @@
 import type { Turn } from '../domain/interaction.ts';
-import { isObject, textOf } from '../domain/json.ts';
+import { isObject, type Json, parseString, textOf } from '../domain/json.ts';
 import { type Fields, isInOurForm } from './fields.ts';
-import { refuse } from './invalid.ts';
-import { type FoldedMessages, foldMessages, joinTexts } from './messages/fold.ts';
-import { isAgentMessage, requestMessages, responseMessages } from './messages/read.ts';
-import { contentText, isContentPart } from './messages/step.ts';
-import { plainJson } from './structure.ts';
+import { orInvalid, refuse } from './invalid.ts';
+import { type FoldedMessages, foldSteps, joinTexts } from './messages/fold.ts';
+import { checkNoError, checkNoPlaceholder } from './messages/not-a-reply.ts';
+import { contentText, isSaidOrCalled, isSurePart, knownPart } from './messages/parts.ts';
+import { isAgentMessage, messagesIn, stepsOfMessages } from './messages/read.ts';
+import { requestIn, requestSteps } from './messages/request.ts';
+import { responseSteps } from './messages/response.ts';
+import type { Step } from './messages/step.ts';
+import { withoutThoughts } from './messages/thoughts.ts';
+import { heldValue, plainJson, unquoted } from './structure.ts';
 import { readToolCall } from './tool-call.ts';
 import { isAbsent, readList, readText } from './values.ts';
 
@@ -13,36 +18,75 @@ export interface Dialogue {
   system: string;
   earlier: Turn[];
   last: Turn;
+  /** Why it cannot be graded. It then holds what could be read, to show what went wrong. */
+  ungradable?: string;
 }
 
 export function hasReply(fields: Fields): boolean {
-  return (
-    !isAbsent(fields.output) || readList(fields.tool_calls).length > 0 || readList(fields.messages).some(isAgentMessage)
-  );
+  if (!isAbsent(fields.output) || readList(fields.tool_calls).length > 0) return true;
+  const messages = heldValue(fields.messages);
+  const list = messagesIn(isObject(messages) ? (requestIn(messages)?.messages ?? messages) : messages);
+  // Whether a reply is among items of an unknown kind is for the reader to say.
+  return list.some(isAgentMessage) || list.some((item) => isObject(item) && 'kind' in item);
+}
+
+export function readDialogue(fields: Fields): Dialogue {
+  const whole = orInvalid(() => joinFields(fields));
+  if (!('invalid' in whole)) return whole;
+  if (!whole.isUngradable) refuse(whole.invalid, whole.error);
+  const asked = orInvalid(() => joinFields({ ...fields, output: '' }));
+  const { system = '', earlier = [], last = { input: '', tool_calls: [] } } = 'invalid' in asked ? {} : asked;
+  return { system, earlier, last: { ...last, output: ownReply(fields.output ?? '', false) }, ungradable: whole.error };
 }
 
 /** Joins a record's `messages` with its own `input`, `tool_calls` and `output`. */
-export function readDialogue(fields: Fields): Dialogue {
-  const logged = readList(fields.messages);
-  const request = logged.length === 0 ? requestMessages(fields.input) : undefined;
-  const response = isInOurForm(fields) ? undefined : responseMessages(fields.output);
-  const input = request || isAbsent(fields.input) ? undefined : inputText(fields.input);
-  const history = request ?? logged;
-  const transcript = foldMessages(response ? withResponse(history, input, response) : history);
+function joinFields(fields: Fields): Dialogue {
+  // What we wrote ourselves was opened once already, and what is left is the speakers' own text.
+  const isOurs = isInOurForm(fields);
+  const logged = loggedSteps(fields.messages);
+  const request = isOurs && typeof fields.input === 'string' ? undefined : requestSteps(fields.input);
+  const response = isOurs ? undefined : responseSteps(fields.output);
+  const [isAsked, isAnswered] = [isQuoted(fields.input, request), isQuoted(fields.output, response)];
+  const isEncoded = isAsked && isAnswered;
+  const hasQuestion = typeof fields.input === 'string' || !response?.some(({ kind }) => kind === 'user');
+  const input =
+    request || isAbsent(fields.input) || !hasQuestion ? undefined : inputText(fields.input, isOurs, isEncoded);
+  const history = logged.length > 0 ? logged : (request ?? []);
+  const transcript = foldSteps(response ? withResponse(history, input, response) : history);
 
   const own: Partial<Turn> = {};
   if (input !== undefined) own.input = input;
-  if (!response && !isAbsent(fields.output)) own.output = plainJson(fields.output);
+  if (!response && !isAbsent(fields.output))
+    own.output = isOurs ? plainJson(fields.output) : ownReply(fields.output, isEncoded);
   const calls = readList(fields.tool_calls).map(readToolCall);
   if (calls.length > 0) own.tool_calls = calls;
 
-  const base = takeLastTurn(transcript, own);
-  const system = contentText(fields.system ?? (history.length > 0 || response ? fields.instructions : undefined));
+  const last = { ...takeLastTurn(transcript, own), ...own };
+  if (typeof last.output === 'string') checkNoPlaceholder(last.output);
+  // An agent that catches an error may hand it on as its message.
+  if (response || isOurs || own.output === undefined) checkNoError(heldValue(last.output));
+  const instructions = fields.system ?? (history.length > 0 || response ? fields.instructions : undefined);
+  const system = isOurs && typeof instructions === 'string' ? instructions : contentText(instructions);
   return {
     system: transcript.system.includes(system) ? transcript.system : joinTexts(system, transcript.system),
-    earlier: [...readList(fields.earlier_turns).map(readTurn), ...transcript.turns],
-    last: { ...base, ...own },
+    earlier: [...readList(fields.earlier_turns).map((turn) => readTurn(turn, isOurs)), ...transcript.turns],
+    last,
   };
+}
+
+/** `messages` may be a whole request, or a graph's state. */
+function loggedSteps(written: unknown): Step[] {
+  const messages = heldValue(written);
+  return (isObject(messages) ? requestSteps(messages) : undefined) ?? stepsOfMessages(messages);
+}
+
+/** A logger that encodes one side encodes both, which tells its quotes from a quoted phrase. */
+function isQuoted(value: unknown, steps: Step[] | undefined): boolean {
+  return typeof value === 'string' && (steps !== undefined || parseString(value) !== undefined);
+}
+
+function ownReply(output: unknown, isEncoded: boolean): Json {
+  return plainJson(typeof output === 'string' ? withoutThoughts(unquoted(output, isEncoded)) : output);
 }
 
 /** Removes and returns the turn that the record's own fields describe: the messages' last, or one after it. */
@@ -67,25 +111,44 @@ function takeLastTurn({ turns, unanswered }: FoldedMessages, own: Partial<Turn>)
   return last;
 }
 
-function withResponse(history: unknown[], input: string | undefined, response: unknown[]): unknown[] {
-  const { turns, unanswered } = foldMessages(history);
+function withResponse(history: Step[], input: string | undefined, response: Step[]): Step[] {
+  const questions = (steps: Step[]): Step[] => steps.filter(({ kind }) => kind === 'user');
+  const repeated = questions(response).length;
+  if (repeated > 0) {
+    // A graph's state repeats what it was sent, after any history that the graph had kept.
+    const asked = questions(history);
+    const from = asked.at(-Math.min(repeated, asked.length));
+    const hasSystem = response.some(({ kind }) => kind === 'system');
+    const before = from ? history.slice(0, history.indexOf(from)) : history;
+    const isOlder = repeated < asked.length;
+    return [...before.filter(({ kind }) => (kind === 'system' ? !hasSystem : isOlder)), ...response];
+  }
+  // Folding gives each call its result, so a trial must not share its calls with the real one.
+  const fold = (steps: Step[]): FoldedMessages =>
+    foldSteps(steps.map((step) => (step.kind === 'call' ? { ...step, call: { ...step.call } } : step)));
+  const { turns, unanswered } = fold(history);
   const last = turns.at(-1);
   if (unanswered !== undefined) return [...history, ...response];
-  if (input !== undefined && input !== last?.input) return [...history, { role: 'user', content: input }, ...response];
-  const isLogged = last && last.output !== '' && last.output === foldMessages(response).turns.at(-1)?.output;
+  if (input !== undefined && input !== last?.input) return [...history, { kind: 'user', text: input }, ...response];
+  const isLogged = last && last.output !== '' && last.output === fold(response).turns.at(-1)?.output;
   return isLogged ? history : [...history, ...response];
 }
 
-function inputText(input: unknown): string {
-  return Array.isArray(input) && input.every(isContentPart) ? contentText(input) : readText(input);
+function inputText(input: unknown, isOurs: boolean, isEncoded = false): string {
+  if (isOurs && typeof input === 'string') return input;
+  const list = heldValue(input);
+  const isSure = typeof input === 'string' ? isSaidOrCalled : isSurePart;
+  if (Array.isArray(list) && (list.length === 0 ? list === input : list.some(isSure)) && list.every(knownPart))
+    return contentText(list);
+  return typeof input === 'string' ? unquoted(input, isEncoded) : readText(input);
 }
 
-function readTurn(turn: unknown): Turn {
+function readTurn(turn: unknown, isOurs: boolean): Turn {
   if (!isObject(turn))
     refuse('bad_field', 'earlier_turns holds something other than turns; send each as {"input": …, "output": …}');
   return {
-    input: inputText(turn.input),
+    input: inputText(turn.input, isOurs),
     tool_calls: readList(turn.tool_calls).map(readToolCall),
-    output: plainJson(turn.output ?? ''),
+    output: isOurs ? plainJson(turn.output ?? '') : ownReply(turn.output ?? '', false),
   };
 }

@@ -2,7 +2,7 @@ import type { ContextItem, Metrics } from '../domain/interaction.ts';
 import { isObject, parseIfJson, textOf } from '../domain/json.ts';
 import type { Labels } from '../domain/labels.ts';
 import { refuse } from './invalid.ts';
-import { losslessJson, plainJson, quoteLongIntegers } from './structure.ts';
+import { heldValue, losslessJson, plainJson, unquoted } from './structure.ts';
 
 const MAX_ID_LENGTH = 512;
 const PLACEHOLDER_ID = /^\s*(default|unknown|none|null|nil|undefined|nan|n\/a|anonymous|-|0{8}[0-]*)?\s*$/i;
@@ -55,7 +55,7 @@ export function readTurnIndex(value: unknown): number | undefined {
 /** A list, a list held in a string, or one item that stands for a list of one. */
 export function readList(value: unknown): unknown[] {
   if (isAbsent(value) || value === '') return [];
-  const list = parseIfJson(typeof value === 'string' ? quoteLongIntegers(value) : value);
+  const list = heldValue(value);
   return Array.isArray(list) ? list : [list];
 }
 
@@ -95,8 +95,9 @@ export function readMetrics(value: unknown, separator: DecimalSeparator, graded?
 
 export function readContext(value: unknown): ContextItem[] {
   // One passage may itself be JSON, whose numbers must stay as they were written.
-  const held = typeof value === 'string' ? losslessJson(value) : value;
-  const items = typeof value === 'string' && value !== '' && !Array.isArray(held) ? [value] : readList(held);
+  const isJson = typeof value === 'string' && parseIfJson(unquoted(value)) !== unquoted(value);
+  const held = isJson ? losslessJson(value) : heldValue(value);
+  const items = typeof value === 'string' && value !== '' && !Array.isArray(held) ? [unquoted(value)] : readList(held);
   return items
     .filter((item) => !isAbsent(item))
     .map((item) => {
@@ -107,7 +108,7 @@ export function readContext(value: unknown): ContextItem[] {
 }
 
 function readGroup(value: unknown, field: string): Record<string, unknown> {
-  const group = parseIfJson(value);
+  const group = heldValue(value);
   if (isObject(group)) return group;
   // PHP and Lua write an empty map as an empty list.
   if (readList(group).length === 0) return {};

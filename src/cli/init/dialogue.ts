@@ -1,5 +1,8 @@
 import { isObject, parseIfJson } from '../../domain/json.ts';
-import { isAgentMessage, requestMessages, responseMessages } from '../../record/messages/read.ts';
+import { orInvalid } from '../../record/invalid.ts';
+import { isAgentMessage } from '../../record/messages/read.ts';
+import { requestIn } from '../../record/messages/request.ts';
+import { responseIn } from '../../record/messages/response.ts';
 import { readList } from '../../record/values.ts';
 import { type Column, coverage, isText, isUnder, mostly, named, snakeCase } from './columns.ts';
 import { BARE_TEXT, CONTEXT, INPUT, OUTPUT, REFERENCE, SYSTEM, TOOL_CALLS } from './names.ts';
@@ -9,7 +12,7 @@ export type DialogueColumns = Partial<Record<Part, Column>>;
 
 function isHistory(value: unknown): boolean {
   const list = parseIfJson(value);
-  return Array.isArray(list) && requestMessages(list)?.some((message) => !isAgentMessage(message)) === true;
+  return Array.isArray(list) && requestIn(list) !== undefined && list.some((message) => !isAgentMessage(message));
 }
 
 /** A list of the tools on offer has names too, but neither arguments nor results. */
@@ -21,7 +24,10 @@ function isCall(item: unknown): boolean {
 }
 
 export function isModelResponse(column: Column): boolean {
-  return mostly(column, (value) => !isHistory(value) && responseMessages(value));
+  return mostly(
+    column,
+    (value) => !isHistory(value) && !(isObject(value) && 'messages' in value) && orInvalid(() => responseIn(value)),
+  );
 }
 
 /** Text under one of the names; else bare text somewhere below one; else whatever else is under one. */

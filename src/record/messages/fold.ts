@@ -1,6 +1,5 @@
 import type { ToolCall, Turn } from '../../domain/interaction.ts';
 import { textOf } from '../../domain/json.ts';
-import { stepsOf } from './read.ts';
 import type { Step } from './step.ts';
 
 export interface FoldedMessages {
@@ -11,7 +10,7 @@ export interface FoldedMessages {
   unanswered?: string;
 }
 
-export function foldMessages(messages: readonly unknown[]): FoldedMessages {
+export function foldSteps(steps: readonly Step[]): FoldedMessages {
   const transcript: FoldedMessages = { system: '', turns: [] };
   let waiting = new WaitingCalls();
   const agentTurn = (): Turn => {
@@ -23,7 +22,7 @@ export function foldMessages(messages: readonly unknown[]): FoldedMessages {
     return turn;
   };
 
-  for (const step of messages.flatMap(stepsOf)) {
+  for (const step of steps) {
     if (step.kind === 'call') {
       const turn = agentTurn();
       if (turn.output !== '') step.call.said = textOf(turn.output);

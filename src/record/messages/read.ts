@@ -1,76 +1,130 @@
-import { isObject } from '../../domain/json.ts';
+import { isObject, openJson } from '../../domain/json.ts';
 import { refuse } from '../invalid.ts';
-import { blockSteps, isToolBlock } from './anthropic.ts';
-import { chatCalls, chatResult } from './openai-chat.ts';
-import { isResponsesCall, responsesSteps } from './openai-responses.ts';
-import { contentText, type Item, isContentPart, type Speaker, type Step } from './step.ts';
+import { isAbsent, readList } from '../values.ts';
+import { isSurePart, knownPart, partsOf, resultOf, textOfParts } from './parts.ts';
+import { readByAny } from './providers/all.ts';
+import { callPart, hasAny, type Item, itemOf, type Part, resultPart, type Speaker, type Step } from './step.ts';
+import { withoutThoughts } from './thoughts.ts';
+import { unknownPart } from './unreadable.ts';
 
-const ROLES = new Map<string, Speaker | 'tool'>([
+type Role = Speaker | 'tool' | 'thought';
+
+const ROLES = new Map<string, Role>([
   ...['system', 'developer'].map((role) => [role, 'system'] as const),
   ...['user', 'human', 'customer'].map((role) => [role, 'user'] as const),
-  ...['assistant', 'ai', 'model', 'agent', 'bot'].map((role) => [role, 'assistant'] as const),
+  ...['assistant', 'ai', 'model', 'agent', 'bot', 'chatbot'].map((role) => [role, 'assistant'] as const),
   ...['tool', 'function'].map((role) => [role, 'tool'] as const),
+  ...['thinking', 'reasoning'].map((role) => [role, 'thought'] as const),
 ]);
 
-function roleOf(message: Item): Speaker | 'tool' | undefined {
+/** A message as a `role` with its `content`, whichever form it was stored in. */
+function plainMessage(written: unknown): Item {
+  const message = openJson(written);
+  // LangChain takes a pair, such as ["user", "Hello"].
+  if (Array.isArray(message) && message.length === 2) return { role: message[0], content: message[1] };
+  const item = itemOf(message);
+  return readByAny((provider) => provider.message?.(item)) ?? item;
+}
+
+function roleIn(message: Item): Role | undefined {
   const role = message.role ?? message.type;
   return typeof role === 'string' ? ROLES.get(role.toLowerCase()) : undefined;
 }
 
-export function isAgentMessage(message: unknown): boolean {
-  return isObject(message) && (roleOf(message) === 'assistant' || isResponsesCall(message));
+/** Who speaks, if this is surely a message. An agent's own data may have a `role` or a `type` too. */
+export function speakerOf(written: unknown): Role | undefined {
+  const message = plainMessage(written);
+  const hasBody = hasAny(message, 'content', 'parts', 'tool_calls', 'function_call', 'refusal');
+  return 'role' in message && hasBody ? roleIn(message) : undefined;
 }
 
-/** The shapes are told apart message by message, since logs mix them. */
-export function stepsOf(message: unknown, index: number): Step[] {
-  const item = isObject(message) ? message : {};
-  const role = roleOf(item);
+export function isAgentMessage(written: unknown): boolean {
+  const message = plainMessage(written);
+  return roleIn(message) === 'assistant' || (!('role' in message) && /_call$/.test(String(message.type)));
+}
+
+/** The steps of one message, or of one item of OpenAI's Responses. */
+export function stepsOf(written: unknown, index = 0): Step[] {
+  const message = plainMessage(written);
+  const role = roleIn(message);
+  if (role === 'thought') return [];
   if (role === undefined) {
-    return (
-      responsesSteps(item) ??
-      refuse('bad_field', `messages[${index}] has no known role; use system, user, assistant or tool`)
-    );
+    const parts = knownPart(message);
+    if (parts?.every((part) => !('text' in part))) return stepsOfParts('assistant', parts);
+    if (isAbsent(message.role) && hasAny(message, 'type', 'kind')) unknownPart(message);
+    refuse('bad_field', `messages[${index}] has no known role; use system, user, assistant or tool`);
   }
-  if (role === 'tool') return [chatResult(item)];
-  const content = item.content ?? item.parts ?? item.text;
-  const calls = chatCalls(item);
-  if (content === undefined && calls.length === 0 && !('content' in item) && !item.refusal) {
-    refuse('bad_field', `messages[${index}] has no content; put its text under "content"`);
-  }
-  if (Array.isArray(content) && content.some(isToolBlock)) {
-    const steps = blockSteps(role, content);
-    // LangChain logs each of Anthropic's calls twice: as a block, and in tool_calls.
-    return steps.some((step) => step.kind === 'call') ? steps : [...steps, ...calls];
-  }
-  return [{ kind: role, text: contentText(content) || contentText(item.refusal) }, ...calls];
-}
-
-/** The messages in an `input` that was logged as the model's request. */
-export function requestMessages(input: unknown): unknown[] | undefined {
-  const list = isObject(input) ? input.messages : input;
-  return Array.isArray(list) &&
-    list.some((item) => isObject(item) && 'role' in item && 'content' in item && roleOf(item))
-    ? list
-    : undefined;
-}
-
-/** The messages in an `output` that was logged as the model's response, and not as the reply's text or value. */
-export function responseMessages(output: unknown): unknown[] | undefined {
-  if (isObject(output)) {
-    if (output.object === 'response') return responseMessages(output.output);
-    const choice: unknown = Array.isArray(output.choices) ? output.choices[0] : undefined;
-    const message = isObject(choice) ? choice.message : output;
-    return isObject(message) && message.role === 'assistant' && ('content' in message || 'tool_calls' in message)
-      ? [message]
-      : undefined;
-  }
-  if (!Array.isArray(output)) return undefined;
+  // A UI message may have both, and then its content is only the text.
+  const isList = Array.isArray(message.parts) && (message.parts.length > 0 || isAbsent(message.content));
+  const content = isList ? message.parts : (message.content ?? message.parts ?? message.text);
+  if (role === 'tool') return stepsOfParts('assistant', toolParts(message, content, isList));
+  const calls = [...readList(message.tool_calls), ...readList(message.function_call)].flatMap((call) =>
+    callPart(itemOf(call).id, call),
+  );
   if (
-    output.some((item) => isObject(item) && (item.role === 'assistant' || (isResponsesCall(item) && 'call_id' in item)))
+    content === undefined &&
+    calls.length === 0 &&
+    !hasAny(message, 'content', 'reasoning_content') &&
+    !message.refusal
   )
-    return output;
-  const isBlocks = output.every((block) => isContentPart(block) || isToolBlock(block));
-  return isBlocks && output.some((block) => isToolBlock(block) || 'text' in block)
-    ? [{ role: 'assistant', content: output }]
-    : undefined;
+    refuse('bad_field', `messages[${index}] has no content; put its text under "content"`);
+  const parts = partsOf(content, isList);
+  if (message.refusal && textOfParts(parts) === '') parts.push(...partsOf(message.refusal));
+  const steps = stepsOfParts(role, withCalls(parts, calls));
+  return steps.length > 0 ? steps : [{ kind: role, text: '' }];
+}
+
+/** A tool's message is one result, unless it is a list of parts that each say which call they answer. */
+function toolParts(message: Item, content: unknown, isList: boolean): Part[] {
+  const id = message.tool_call_id ?? message.toolCallId;
+  const isToolPart = (part: unknown): boolean =>
+    /tool|^$/.test(String(itemOf(part).type ?? '')) &&
+    isSurePart(part) &&
+    !knownPart(part)?.some((piece) => 'text' in piece);
+  const list = typeof content === 'string' && !id ? openJson(content) : content;
+  if (!Array.isArray(list) || (id && !isList) || !list.some(isToolPart)) return resultPart(id, content, message);
+  return partsOf(list, true).filter((part) => !('text' in part));
+}
+
+/** LangChain logs a call twice: as a block, whose arguments a stream leaves empty, and in `tool_calls`. */
+function withCalls(parts: Part[], calls: Part[]): Part[] {
+  if (calls.length === 0 || !parts.some(({ kind }) => kind === 'call')) return [...parts, ...calls];
+  const keysOf = (part: Part): unknown[] => (part.kind === 'call' ? [part.id, part.call.name] : []);
+  const listed = new Set(calls.flatMap(keysOf));
+  return [...parts.filter((part) => part.kind !== 'call' || !listed.has(part.id || part.call.name)), ...calls];
+}
+
+/** Texts that stand together are one step. A user's message of results alone is not the user speaking. */
+function stepsOfParts(speaker: Speaker, parts: Part[]): Step[] {
+  const steps: Step[] = [];
+  let texts: Part[] = [];
+  const flush = (): void => {
+    if (texts.length === 0) return;
+    const text = textOfParts(texts);
+    steps.push({ kind: speaker, text: speaker === 'assistant' ? withoutThoughts(text) : text });
+    texts = [];
+  };
+  for (const part of parts) {
+    if ('text' in part) {
+      texts.push(part);
+      continue;
+    }
+    flush();
+    if (part.kind === 'call') steps.push(part);
+    else
+      steps.push({ kind: 'result', id: part.id, name: part.name, result: resultOf(part.content), error: part.error });
+  }
+  flush();
+  return steps;
+}
+
+/** The messages in a list, in a list held in a string, or in LangChain's batch of one list. */
+export function messagesIn(value: unknown): unknown[] {
+  const list = readList(value);
+  const [first] = list;
+  return list.length === 1 && Array.isArray(first) && first.some(isObject) ? first : list;
+}
+
+export function stepsOfMessages(messages: unknown): Step[] {
+  return messagesIn(messages).flatMap(stepsOf);
 }

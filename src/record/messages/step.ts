@@ -1,9 +1,6 @@
 import type { ToolCall } from '../../domain/interaction.ts';
 import { isObject, type Json } from '../../domain/json.ts';
-import { refuse } from '../invalid.ts';
-import { losslessJson } from '../structure.ts';
-import { errorFlag } from '../tool-call.ts';
-import { readText } from '../values.ts';
+import { errorFlag, readToolCall } from '../tool-call.ts';
 
 export type Item = Record<string, unknown>;
 export type Speaker = 'system' | 'user' | 'assistant';
@@ -14,57 +11,70 @@ export type Step =
   | { kind: 'call'; id: unknown; call: ToolCall }
   | { kind: 'result'; id: unknown; name: unknown; result: Json; error: ToolCall['error'] };
 
-const TEXT_PART = /^(text|input_text|output_text|refusal)$/;
-const MEDIA_PART = /^(?:input_|output_)?(image|audio|video|file|document)(?:_url)?$/;
-const THOUGHT_PART = /^(thinking|redacted_thinking|reasoning)$/;
+/** One piece of a message. A thought, a cache mark or a citation is no piece at all. */
+export type Part =
+  /** Providers cut a sentence into several texts in order to cite one of them. */
+  | { kind: 'text'; text: string; isCited?: boolean }
+  | { kind: 'attachment'; text: string }
+  | (Step & { kind: 'call' })
+  /** The content is as the tool gave it, and may be a list of parts. */
+  | { kind: 'result'; id: unknown; name: unknown; content: unknown; error: ToolCall['error'] };
 
-export function isContentPart(part: unknown): part is Item {
-  if (!isObject(part)) return false;
-  const type = String(part.type);
-  return TEXT_PART.test(type)
-    ? typeof (part.text ?? part.refusal) === 'string'
-    : MEDIA_PART.test(type) || THOUGHT_PART.test(type);
+export interface ModelRequest {
+  system?: unknown;
+  /** A list of messages, one message, or the question as text. */
+  messages: unknown;
 }
 
-/** What the reader of a message saw. Thoughts are left out, and an attachment is only named. */
-export function contentText(content: unknown): string {
-  if (!Array.isArray(content)) return isContentPart(content) ? partText(content) : readText(content);
-  return content
-    .map(partText)
-    .filter((text) => text !== '')
-    .join('\n');
+export interface ModelResponse {
+  messages: unknown[];
+  /** Why the model stopped, in the provider's word. */
+  stop?: unknown;
+  /** A structured answer that stands beside the messages, and replaces their last text. */
+  answer?: unknown;
 }
 
-export function resultStep(item: Item, id: unknown, content: unknown): Step {
-  // A tool may return a list of its own, which is data and not a list of parts.
-  const isParts =
-    Array.isArray(content) &&
-    content.some((part) => isContentPart(part) && 'text' in part) &&
-    content.every(isContentPart);
-  const result = losslessJson(isParts ? contentText(content) : withoutAttachments(content ?? ''));
-  return { kind: 'result', id, name: item.name, result, error: errorFlag(item) };
+/** How one provider spells things. Each reader gives nothing for a shape that is not this provider's. */
+export interface Provider {
+  part?(part: Item, type: string): Part[] | undefined;
+  /** Rewrites a message that is not yet a `role` with its `content` or `parts`. */
+  message?(message: Item): Item | undefined;
+  request?(body: Item): ModelRequest | undefined;
+  response?(body: Item): ModelResponse | undefined;
 }
 
-function withoutAttachments(content: unknown): unknown {
-  const isAttachment = (part: unknown): boolean =>
-    isContentPart(part) && (isObject(part.source) || 'image_url' in part || 'file_data' in part);
-  return Array.isArray(content) && content.length > 0 && content.every(isAttachment) ? contentText(content) : content;
+export function textPart(text: unknown, isCited = false): Part[] | undefined {
+  return typeof text === 'string' ? [{ kind: 'text', text, isCited }] : undefined;
 }
 
-function partText(part: unknown): string {
-  if (!isObject(part)) return readText(part);
-  const type = String(part.type);
-  if (THOUGHT_PART.test(type)) return '';
-  const media = MEDIA_PART.exec(type);
-  if (media) return `[${media[1]}]`;
-  const text = part.text ?? part.refusal ?? (type === 'text' ? part.content : undefined);
-  if (typeof text === 'string') return text;
-  // Read as text, a call in an unknown shape would escape the tool graders.
-  if (/tool|function/i.test(type) || 'functionCall' in part || 'function_call' in part) {
-    refuse(
-      'bad_field',
-      'messages has a tool call in an unknown shape; use the OpenAI or Anthropic shape, or send tool_calls',
-    );
-  }
-  return readText(part);
+/** `media` is a word such as `image`, or a media type. */
+export function attachmentPart(media: unknown): Part[] {
+  const kind = /^(image|audio|video|document)\b/.exec(String(media))?.[1] ?? 'file';
+  return [{ kind: 'attachment', text: `[${kind}]` }];
+}
+
+export function callPart(id: unknown, call: unknown): Part[] {
+  return [{ kind: 'call', id, call: readToolCall(call) }];
+}
+
+/** `marks` may hold the tool's `name`, and any of the usual marks of a failure. */
+export function resultPart(id: unknown, content: unknown, marks: Item = {}): Part[] {
+  return [{ kind: 'result', id, name: marks.name, content, error: errorFlag(marks) }];
+}
+
+export function said(content: unknown): Item {
+  return { role: 'assistant', content };
+}
+
+/** The value if it is an object, so that its keys can be looked up whatever was sent. */
+export function itemOf(value: unknown): Item {
+  return isObject(value) ? value : {};
+}
+
+export function firstOf(list: unknown): Item {
+  return itemOf(Array.isArray(list) ? list[0] : undefined);
+}
+
+export function hasAny(item: Item, ...keys: string[]): boolean {
+  return keys.some((key) => key in item);
 }

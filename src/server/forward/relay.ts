@@ -54,9 +54,9 @@ export class Relay {
     const records = deliveries.flatMap((delivery, index) => {
       const prepared = this.#prepare([delivery], now);
       for (const rejection of prepared.rejected) rejected.push({ ...rejection, index });
-      return prepared.sampled.map(({ interaction, subjectId, found }) => ({
+      return prepared.sampled.map(({ interaction, subjectId, ungradable, found }) => ({
         key: interaction.request_id,
-        value: JSON.stringify({ ...interaction, subject_id: subjectId, ...OUR_FORM }),
+        value: JSON.stringify({ ...interaction, subject_id: subjectId, ungradable, ...OUR_FORM }),
         headers: this.#headers,
         origin: { index, place: delivery.place },
         found,

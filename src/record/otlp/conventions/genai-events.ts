@@ -1,5 +1,6 @@
 import { isObject, parseIfJson } from '../../../domain/json.ts';
-import { requestMessages } from '../../messages/read.ts';
+import { messagesIn } from '../../messages/read.ts';
+import { requestIn } from '../../messages/request.ts';
 import type { Attributes } from '../values.ts';
 import { genAiMessages } from './genai.ts';
 import type { SpanReading } from './reading.ts';
@@ -24,5 +25,5 @@ export function genAiEvent(name: string, attributes: Attributes, body: unknown):
 }
 
 function oldest(role: string, content: unknown): unknown[] {
-  return content === undefined ? [] : (requestMessages(parseIfJson(content)) ?? [{ role, content }]);
+  return content === undefined ? [] : messagesIn(requestIn(content)?.messages ?? [{ role, content }]);
 }

@@ -1,21 +1,5 @@
 import type { Turn } from '../../domain/interaction.ts';
-import { isObject, type JsonObject, textOf } from '../../domain/json.ts';
-import { readToolCall } from '../tool-call.ts';
-import { readList } from '../values.ts';
-import { type Item, resultStep, type Step } from './step.ts';
-
-/** The calls that stand beside a message's content. One that is logged with its result keeps it. */
-export function chatCalls(message: Item): Step[] {
-  return [...readList(message.tool_calls), ...readList(message.function_call)].map((call) => ({
-    kind: 'call',
-    id: isObject(call) ? call.id : undefined,
-    call: readToolCall(call),
-  }));
-}
-
-export function chatResult(message: Item): Step {
-  return resultStep(message, message.tool_call_id, message.content);
-}
+import { type JsonObject, textOf } from '../../domain/json.ts';
 
 /** The turns as OpenAI Chat messages, which `turnsOf` reads back. A failed call's result carries `error`. */
 export function messagesOf(system: string | undefined, turns: readonly Turn[]): JsonObject[] {

@@ -1,0 +1,30 @@
+import { isObject } from '../../domain/json.ts';
+import { cannotGrade } from '../invalid.ts';
+
+/** The spelling of a type or a key. Anything else may be a customer's text, which no error repeats. */
+const NAME = /^(?=.{1,48}$)[$_]{0,2}[a-z][a-zA-Z]*\d?(?:[_.-][a-zA-Z]+\d?)*$/;
+const REASON = /^(?=.{1,48}$)(?:[a-z]+(?:[_-][a-z]+)*|[A-Z]+(?:_[A-Z]+)*|[A-Z][a-zA-Z]+Exception)$/;
+const KEYS_SHOWN = 6;
+
+/** A shape by its type, or else by its keys. */
+export function shapeOf(value: unknown): string {
+  if (!isObject(value)) return 'with no type';
+  const type = value.object ?? value.type ?? value.kind;
+  if (typeof type === 'string' && NAME.test(type)) return `of type "${type}"`;
+  const keys = Object.keys(value).filter((key) => value[key] !== null && NAME.test(key) && !key.includes('.'));
+  return keys.length > 0 ? `with the keys ${keys.slice(0, KEYS_SHOWN).join(', ')}` : 'with no type';
+}
+
+export function unknownPart(part: unknown): never {
+  return cannotGrade(
+    `the messages hold a part ${shapeOf(part)}, which cannot be read; leave it out, or send the reply as output and the calls as tool_calls`,
+  );
+}
+
+/** `reason` is the provider's word for what went wrong. */
+export function failedCall(reason?: unknown): never {
+  const named = typeof reason === 'string' && REASON.test(reason) ? ` (${reason})` : '';
+  return cannotGrade(
+    `the record holds the model provider's error${named} in place of a reply, so there is nothing to grade`,
+  );
+}
