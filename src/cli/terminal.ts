@@ -6,9 +6,17 @@ export type TableCell = string | { text: string; colour?: Colour };
 
 const MAX_CELL = 90;
 
-/** Records come from strangers, and a terminal obeys the control codes in what it is shown. */
+/**
+ * Records come from strangers, and a terminal obeys the control codes in what it is shown. The result is one line, so
+ * that no name can pass for a line of ours.
+ */
 export function printable(text: string): string {
-  return text.replace(/[^\P{Cc}\n\t]|[\u202a-\u202e\u2066-\u2069]/gu, '\ufffd');
+  return text.replace(/[^\P{Cc}\t]|[\u2028-\u202e\u2066-\u2069]/gu, (code) => (code === '\n' ? '\\n' : '\ufffd'));
+}
+
+/** For prose, whose lines are kept. */
+export function printableLines(text: string, indent = ''): string {
+  return text.split(/\r?\n/).map(printable).join(`\n${indent}`);
 }
 
 export function paint(text: string, colour?: Colour): string {

@@ -1,9 +1,14 @@
 import { z } from 'zod';
 import { type KafkaSettings, topic, topicsRead } from './kafka.ts';
 
+const NO_SECRET =
+  'expected 16 or more random characters, the same for the forwarders and the monitor. Ids are hashed with it in the topic';
+
 export const forwardSettings = z.strictObject({
   /** Where `forward` writes. The monitor then reads it in place of `kafka.topics`. */
   topic,
+  /** Shared by the forwarders and the monitor. Personal ids cross the topic hashed and sealed with it. */
+  secret: z.string({ error: NO_SECRET }).min(16, NO_SECRET),
 });
 
 export interface KafkaSections {

@@ -8,6 +8,8 @@ export type Delivery = {
   requestId?: string;
   /** The sampling rate of the `forward` process that passed it on. */
   forwardedRate?: number;
+  /** The ids that it replaced with hashes, sealed with `forward.secret`. */
+  sealedIds?: string;
 } & Content;
 
 type Content =

@@ -21,3 +21,12 @@ export interface GoldenCase {
   min_judge?: number;
   provenance?: string | JsonObject;
 }
+
+/** Words as they go into a case's id, and so into its file's name. */
+export function caseIdOf(parts: string[]): string {
+  return parts
+    .join('_')
+    .toLowerCase()
+    .replace(/[^\p{L}\p{N}-]+/gu, '_')
+    .replace(/^_|_$/g, '');
+}

@@ -1,3 +1,5 @@
+import { isObject } from './json.ts';
+
 export type Labels = Readonly<Record<string, string>>;
 
 /** The built-in slice key for how deep into its conversation a turn is. */
@@ -40,4 +42,32 @@ export function parseLabel(text: string): [key: string, value: string] | undefin
 export function inSlice(labels: Labels, slice: Labels): boolean {
   for (const key in slice) if (labels[key] !== slice[key]) return false;
   return true;
+}
+
+/** Gives a label another value, or the same. */
+export type Relabel = (key: string, value: string) => string;
+
+export function relabelled(labels: Labels, relabel: Relabel): Labels {
+  return Object.fromEntries(Object.entries(labels).map(([key, value]) => [key, relabel(key, value)]));
+}
+
+/** Relabels, in place, every `labels` and `slice` in some plain data, and a baseline's records by `versions`. */
+export function mapLabels<T>(data: T, relabel: Relabel): T {
+  if (typeof data !== 'object' || data === null) return data;
+  const fields = data as Record<string, unknown>;
+  for (const [name, field] of Object.entries(fields)) {
+    if (!isObject(field) || !['labels', 'slice', 'versions'].includes(name)) mapLabels(field, relabel);
+    else if (name !== 'versions') fields[name] = relabelled(field as Labels, relabel);
+    else {
+      for (const [key, counts] of Object.entries(field as Record<string, Record<string, number>>)) {
+        const merged = new Map<string, number>();
+        for (const [value, records] of Object.entries(counts)) {
+          const label = relabel(key, value);
+          merged.set(label, (merged.get(label) ?? 0) + records);
+        }
+        field[key] = Object.fromEntries(merged);
+      }
+    }
+  }
+  return data;
 }

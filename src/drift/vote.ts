@@ -8,9 +8,12 @@ export const CROWDED_TURNS = 1000;
  * A conversation votes once per day of its own. Each id's day starts at another minute, so that long
  * conversations do not all vote afresh at midnight.
  */
-export function votingDay(conversationId: string, minute: number): number {
-  const offset = Number(hashOf(conversationId) % BigInt(MINUTES_PER_DAY));
+export function votingDay(conversationId: string, minute: number, offset = dayOffsetOf(conversationId)): number {
   return Math.floor((minute + offset) / MINUTES_PER_DAY);
+}
+
+export function dayOffsetOf(conversationId: string): number {
+  return Number(hashOf(conversationId) % BigInt(MINUTES_PER_DAY));
 }
 
 /** A turn of an unknown conversation may have sampled siblings that fail with it. This allows for 30 other turns. */

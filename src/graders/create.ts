@@ -1,4 +1,5 @@
 import { createHash } from 'node:crypto';
+import { hashOf } from '../domain/hash.ts';
 import type { JsonObject } from '../domain/json.ts';
 import { canonical, type Json } from '../domain/json.ts';
 import { handlingSettings } from './common-settings.ts';
@@ -30,6 +31,11 @@ export interface FingerprintInputs {
   mask: JsonObject;
   sampling: Json;
   judge?: Json;
+}
+
+/** Stored text that passed other rules than these is masked again as it is read. */
+export function maskStamp(mask: JsonObject): number {
+  return Number(hashOf(canonical({ version: RULES_VERSION, ...mask })) >> 32n);
 }
 
 function checkFor(settings: Exclude<GraderSettings, { type: 'judge' }>, graderContext: GraderContext): Check {

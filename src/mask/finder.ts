@@ -35,7 +35,10 @@ export class Finder {
 
   constructor({ keys, patterns, allow }: MaskSettings) {
     this.keys = new PersonalKeys(keys);
-    this.#patterns = Object.entries(patterns).map(([name, source]) => [name.toLowerCase(), compilePattern(source)]);
+    this.#patterns = Object.entries(patterns).map(([name, source]) => [
+      name.toLowerCase(),
+      compilePattern(source, { failsSafe: true }),
+    ]);
     this.#allow = allow;
   }
 

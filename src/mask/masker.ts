@@ -1,7 +1,9 @@
-import type { ContextItem, Interaction, ToolCall, Turn } from '../domain/interaction.ts';
+import type { ContextItem, Interaction, Metrics, ToolCall, Turn } from '../domain/interaction.ts';
 import type { JsonObject } from '../domain/json.ts';
+import { isVersionKey } from '../domain/labels.ts';
 import type { Masked } from '../domain/masked.ts';
 import { Finder } from './finder.ts';
+import { ID_FIELDS, isPersonalId, type PersonalIds, withoutPersonalNumbers } from './ids.ts';
 import { NO_FIELD } from './keys.ts';
 import { KnownValues } from './known-values.ts';
 import { keySeparator, type Later, Masking } from './masking.ts';
@@ -14,6 +16,8 @@ export interface MaskResult {
   masked: Masked<Interaction>;
   /** The distinct values that the producer failed to mask, counted by kind. */
   found: Record<string, number>;
+  /** The ids that hold personal data, which in `masked` are placeholders. The store puts their hashes there. */
+  personalIds?: PersonalIds;
   /** Masks a text about this record, knowing every personal value that the record holds. */
   maskText(text: string): Masked<string>;
 }
@@ -27,6 +31,10 @@ export interface Masker {
   text(text: string): Masked<string>;
   /** Any plain data. Keys that are undefined are dropped. */
   json<T>(value: T): Masked<T>;
+  /** The value of a slice, or of a version under its `versionKey`. */
+  label(key: string, value: string): string;
+  metrics(metrics: Metrics): Metrics;
+  isPersonalId(id: string): boolean;
   /** The personal values in a plain text, in order. */
   find(text: string): Omit<MaskedRange, 'spelling'>[];
   /** What a fingerprint must cover. */
@@ -37,15 +45,27 @@ export function createMasker(settings: MaskSettings): Masker {
   const finder = new Finder(settings);
   return {
     interaction(raw, source, origin = raw) {
-      const masking = new Masking(finder);
+      const known = new KnownValues();
+      const masking = new Masking(finder, known);
       masking.learnFrom(source);
       if (origin !== raw) readInteraction(masking, origin);
       const masked = readInteraction(masking, raw)() as Masked<Interaction>;
+      const found = Object.fromEntries(masking.found);
+      const personal = ID_FIELDS.filter((field) => raw[field] && isPersonalId(raw[field], finder, known));
+      const personalIds = personal.length > 0 ? Object.fromEntries(personal.map((id) => [id, raw[id]])) : undefined;
+      for (const [at, field] of personal.entries()) masked[field] = `[ID_${at + 1}]`;
+      if (personalIds) found.id = personal.length;
+      const metrics = withoutPersonalNumbers(masked.metrics, finder, known);
+      if (metrics !== masked.metrics) found.metric = Object.keys(masked.metrics).length - Object.keys(metrics).length;
+      masked.metrics = metrics;
       const maskText = (text: string) => masking.value(text)() as Masked<string>;
-      return { masked, found: Object.fromEntries(masking.found), maskText };
+      return { masked, found, personalIds, maskText };
     },
     text: (text) => new Masking(finder).value(text)() as Masked<string>,
     json: <T>(value: T) => new Masking(finder).value(JSON.parse(JSON.stringify(value)))() as Masked<T>,
+    label: (key, value) => new Masking(finder).label(value, isVersionKey(key) ? 'version' : key)(),
+    metrics: (metrics) => withoutPersonalNumbers(metrics, finder),
+    isPersonalId: (id) => isPersonalId(id, finder),
     find(text) {
       const known = new KnownValues();
       finder.learn(text, NO_FIELD, false, known);

@@ -1,6 +1,7 @@
 import { RE2JS } from 're2js';
 import { z } from 'zod';
 import { messageOf, UsageError } from '../domain/errors.ts';
+import { PatternSearch, TooCostly } from './pattern-search.ts';
 
 /** Positions in UTF-16 units, as `slice` takes them. */
 export interface TextRange {
@@ -18,8 +19,20 @@ const TOKEN = /\\.|\[(?:\\.|[^\]\\]){0,1000}\]|\(\?[=!]|./gsu;
 const NON_ASCII_LETTER = /(?![a-zA-Z])\p{L}/u;
 const GROUPING = /^[()?:+*]$/;
 
-/** Compiles a user's pattern for an engine that takes linear time on any text. Throws `UsageError` with the remedy. */
-export function compilePattern(source: string, { ignoreCase = false }: { ignoreCase?: boolean } = {}): Pattern {
+/** The library is quicker to say whether there is a match, but cannot be stopped. At worst it takes this many steps. */
+const MOST_UNCOUNTED_STEPS = 30_000_000;
+
+interface PatternOptions {
+  ignoreCase?: boolean;
+  /** For masking: what is too costly to search counts as one match. Otherwise it throws `TooCostly`. */
+  failsSafe?: boolean;
+}
+
+/** Compiles a user's pattern for a search that takes linear time on any text. Throws `UsageError` with the remedy. */
+export function compilePattern(
+  source: string,
+  { ignoreCase = false, failsSafe = false }: PatternOptions = {},
+): Pattern {
   const problem = unsupported(source);
   if (problem) throw new UsageError(problem);
   const flags = (ignoreCase ? RE2JS.CASE_INSENSITIVE : 0) | (/\(\?<[=!]/.test(source) ? RE2JS.LOOKBEHINDS : 0);
@@ -29,12 +42,22 @@ export function compilePattern(source: string, { ignoreCase = false }: { ignoreC
   } catch (error) {
     throw new UsageError(`${messageOf(error)}. Use RE2 syntax, and put \\ before a character that is meant literally`);
   }
+  function* matches(text: string): Generator<TextRange> {
+    let searched = 0;
+    try {
+      for (const match of new PatternSearch(compiled, text).matches()) {
+        yield match;
+        searched = match.end;
+      }
+    } catch (error) {
+      if (!(failsSafe && error instanceof TooCostly)) throw error;
+      yield { start: searched, end: text.length };
+    }
+  }
+  const size = compiled.programSize();
   return {
-    test: (text) => compiled.test(text),
-    *matches(text) {
-      const matcher = compiled.matcher(text);
-      while (matcher.find()) yield { start: matcher.start(), end: matcher.end() };
-    },
+    test: (text) => (text.length * size <= MOST_UNCOUNTED_STEPS ? compiled.test(text) : !matches(text).next().done),
+    matches,
   };
 }
 

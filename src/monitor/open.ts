@@ -18,5 +18,6 @@ export function openMonitor(
   config: Config,
   { clock = Date.now, log = SILENT, ifMissing }: MonitorOptions = {},
 ): Monitor {
-  return { ...createToolkit(config, clock), store: new Store(config.database, { ifMissing }), log };
+  const toolkit = createToolkit(config, clock);
+  return { ...toolkit, store: new Store(config.database, { ifMissing, masker: toolkit.masker }), log };
 }

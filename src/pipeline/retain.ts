@@ -1,6 +1,6 @@
 import { createYield } from '../domain/async.ts';
 import { type Baseline, includedRanges, owns } from '../domain/baseline.ts';
-import { DAY, MINUTE, MINUTES_PER_DAY, minuteOf } from '../domain/time.ts';
+import { DAY, MINUTE, MINUTES_PER_DAY, minuteOf, SECOND } from '../domain/time.ts';
 import type { Monitor } from '../monitor/monitor.ts';
 import { LONG_SPAN } from '../store/buckets.ts';
 import type { Aged } from '../store/expiry.ts';
@@ -16,6 +16,7 @@ const TRIM_AT = 0.8;
 /** Past this share nothing is admitted, so that grading and clean-up can still write. */
 export const FULL_AT = 0.9;
 const BATCH = 200;
+const EMPTY_LOG_EVERY = 10 * SECOND;
 
 /** The retention loop. Each step is one short transaction. */
 export class Retention {
@@ -24,6 +25,7 @@ export class Retention {
   /** The first record whose text this pass had to leave, and where the next one begins. */
   private firstUnfinished?: number;
   private owners: Baseline[] = [];
+  private logEmptiedAt = -Infinity;
 
   constructor(private readonly monitor: Monitor) {}
 
@@ -47,6 +49,10 @@ export class Retention {
     }
     store.writeUnsynced(() => store.expiry.dropCopiesBefore(clock() - text));
     while (!stop?.aborted && store.file.shrink(BATCH)) await yieldIfDue();
+    // Expired text stays in the WAL until it is written over, and so do spans that assembly has since masked further.
+    if (Math.abs(clock() - this.logEmptiedAt) < EMPTY_LOG_EVERY) return;
+    this.logEmptiedAt = clock();
+    store.file.emptyLogIfFree();
   }
 
   private inTransaction(step: () => boolean): boolean {

@@ -2,6 +2,7 @@ import { positionOf } from '../domain/hash.ts';
 import type { Interaction } from '../domain/interaction.ts';
 import { largestRate } from '../domain/sample-rates.ts';
 import { isoOf } from '../domain/time.ts';
+import { isHashedId } from '../mask/ids.ts';
 import type { Monitor } from '../monitor/monitor.ts';
 import type { StoredRecord } from '../store/interactions.ts';
 import type { StoredVerdict } from '../store/verdicts.ts';
@@ -47,20 +48,24 @@ export function standingVerdicts(
 export function explain(monitor: Monitor, requestId: string): Explanation {
   const { store, config } = monitor;
   return store.read(() => {
-    const position = positionOf(requestId);
     const stored = store.interactions.byRequestId(requestId);
+    const position = stored?.position ?? positionOf(requestId);
+    const shownId = stored?.requestId ?? store.rules.id(requestId);
     const settings = Object.values(config.graders);
     const isAlwaysSampled = position < largestRate({ ...config.sample, slices: {} }, settings);
-    const absence = isAlwaysSampled
-      ? 'Its id is in the sample, but no valid record with that id is stored: it has not arrived, was invalid (see `status`), has expired or was erased.'
-      : `Its id hashes to ${position.toFixed(4)}, which is not below the rate of ${config.sample.rate}, so it is not sampled` +
-        (position < largestRate(config.sample, settings) ? ' unless it is in a slice with a higher rate.' : '.');
+    const absence = isHashedId(requestId)
+      ? 'No record with that hash is stored: it has expired, was erased, or is in another database.'
+      : isAlwaysSampled
+        ? 'Its id is in the sample, but no valid record with that id is stored: it has not arrived, was invalid (see `status`), has expired or was erased.'
+        : `Its id hashes to ${position.toFixed(4)}, which is not below the rate of ${config.sample.rate}, so it is not sampled` +
+          (position < largestRate(config.sample, settings) ? ' unless it is in a slice with a higher rate.' : '.');
 
     const { standing, others } = standingVerdicts(monitor, stored?.id ?? 0);
     return {
-      request_id: requestId,
+      request_id: shownId,
       sampled: stored !== undefined || isAlwaysSampled,
-      position,
+      // The sampling hash has no key, so all its digits would give away an id that is a phone.
+      position: isHashedId(shownId) ? Math.floor(position * 1000) / 1000 : position,
       summary: stored ? fateOf(stored) : absence,
       arrived_at: stored ? isoOf(stored.arrivedAt) : null,
       interaction: (!stored?.stripped && stored?.interaction) || null,

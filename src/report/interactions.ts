@@ -101,6 +101,7 @@ export function findInteractions(
   const { criteria, unfiled } = criteriaOf(monitor.store, filter);
   const folded = foldText(filter.text?.trim() ?? '');
   const isIndexed = folded === '' && unfiled.length === 0;
+  const hash = store.ids.key.hash(filter.text?.trim() ?? '');
   const matches = ({ interaction }: StoredRecord): boolean =>
     interaction !== undefined &&
     unfiled.every(
@@ -109,7 +110,7 @@ export function findInteractions(
           ? interaction.versions[versionName(key)]
           : (interaction.slices[key] ?? interaction.versions[key])) === value,
     ) &&
-    (folded === '' || mentions(interaction, folded));
+    (folded === '' || interaction.request_id === hash || mentions(interaction, folded));
 
   const deadline = performance.now() + timeLimit;
   const interactions: InteractionSummary[] = [];

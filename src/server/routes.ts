@@ -38,7 +38,12 @@ export interface Running extends LiveSources {
 
 export function createServer(monitor: Monitor, running: Running): FastifyInstance {
   const { config, log } = monitor;
-  const tokens = new Tokens(config.auth.tokens, String(monitor.store.ledger.fact('session_secret')), monitor.clock);
+  const tokens = new Tokens(
+    config.auth.tokens,
+    String(monitor.store.ledger.fact('session_secret')),
+    monitor.clock,
+    monitor.store.endedSessions,
+  );
   const server = createBareServer(config, log, tokens, {
     obstacles: running.obstacles,
     metrics: () => scrape(monitor, running),

@@ -1,7 +1,8 @@
 import type { Alert, Cause, Closure, Evidence } from '../domain/alert.ts';
-import type { Labels } from '../domain/labels.ts';
+import { type Relabel, relabelled } from '../domain/labels.ts';
 import type { Quantile } from '../domain/series.ts';
 import type { Database } from './database.ts';
+import type { MaskRules } from './mask-rules.ts';
 
 type Row = Pick<Alert, 'grader' | 'test' | 'level' | 'minute' | 'onset'> & {
   id: number;
@@ -17,13 +18,13 @@ type Row = Pick<Alert, 'grader' | 'test' | 'level' | 'minute' | 'onset'> & {
 
 const ALERTS = 'SELECT a.*, grader FROM alerts a JOIN instruments ON instruments.id = instrument_id';
 
-function alertOf(row: Row): Alert {
+function alertOf(row: Row, relabel: Relabel): Alert {
   return {
     id: String(row.id),
     grader: row.grader,
     instrumentId: row.instrument_id,
     quantile: row.quantile || undefined,
-    slice: JSON.parse(row.slice) as Labels,
+    slice: relabelled(JSON.parse(row.slice), relabel),
     test: row.test,
     level: row.level,
     baselineId: row.baseline_id?.toString(),
@@ -36,7 +37,10 @@ function alertOf(row: Row): Alert {
 }
 
 export class Alerts {
-  constructor(private readonly db: Database) {}
+  constructor(
+    private readonly db: Database,
+    private readonly rules: MaskRules,
+  ) {}
 
   insert(alert: Omit<Alert, 'id' | 'grader' | 'closed'>): string {
     const { lastInsertRowid } = this.db.run(
@@ -97,6 +101,8 @@ export class Alerts {
   }
 
   private where(condition: string, ...parameters: (string | number)[]): Alert[] {
-    return this.db.all<Row>(`${ALERTS} WHERE ${condition} ORDER BY minute, a.id`, ...parameters).map(alertOf);
+    return this.db
+      .all<Row>(`${ALERTS} WHERE ${condition} ORDER BY minute, a.id`, ...parameters)
+      .map((row) => alertOf(row, this.rules.label));
   }
 }

@@ -1,5 +1,6 @@
 import type { Masked } from '../domain/masked.ts';
 import type { Database } from './database.ts';
+import type { MaskRules } from './mask-rules.ts';
 
 export interface AuditEntry {
   at: number;
@@ -12,7 +13,10 @@ export interface AuditEntry {
 
 /** Who did what, and why. The database itself refuses to change or delete an entry. */
 export class Audit {
-  constructor(private readonly db: Database) {}
+  constructor(
+    private readonly db: Database,
+    private readonly rules: MaskRules,
+  ) {}
 
   append({ at, by, act, subject, reason }: AuditEntry): void {
     this.db.run('INSERT INTO audit VALUES (NULL, ?, ?, ?, ?, ?)', at, by, act, subject, reason);
@@ -20,6 +24,10 @@ export class Audit {
 
   /** Newest first. */
   latest(limit: number): AuditEntry[] {
-    return this.db.all('SELECT at, actor AS "by", act, subject, reason FROM audit ORDER BY id DESC LIMIT ?', limit);
+    const sql = 'SELECT at, actor AS "by", act, subject, reason FROM audit ORDER BY id DESC LIMIT ?';
+    const [shown, { masker }] = [this.rules.caseIds(), this.rules];
+    return this.db
+      .all<AuditEntry>(sql, limit)
+      .map((entry) => ({ ...entry, subject: shown(entry.subject), reason: masker.text(entry.reason) }));
   }
 }

@@ -23,17 +23,28 @@ export interface Copied {
   counts: Counts;
 }
 
+interface Steps {
+  amend?: (copy: Store) => void;
+  beforeRenaming?: () => void;
+}
+
 /** Fills a private file beside the target, and gives it the target's name only once it is checked and on the disk. */
-function writeChecked(target: string, fill: (path: string) => void, beforeRenaming?: () => void): Copied {
+function writeChecked(target: string, fill: (path: string) => void, { amend, beforeRenaming }: Steps = {}): Copied {
   const partial = `${target}.${process.pid}.partial`;
   try {
     mkdirSync(dirname(target), { recursive: true });
     closeSync(openSync(partial, 'w', 0o600));
     fill(partial);
     const copy = new Store(partial);
-    const [damage, counts] = [copy.file.damage(), copy.ledger.counts()];
-    copy.close();
-    if (damage) throw new Error(`the copy is damaged: ${damage}`);
+    let counts: Counts;
+    try {
+      const damage = copy.file.damage();
+      if (damage) throw new Error(`the copy is damaged: ${damage}`);
+      amend?.(copy);
+      counts = copy.ledger.counts();
+    } finally {
+      copy.close();
+    }
     const descriptor = openSync(partial, 'r+');
     fsyncSync(descriptor);
     closeSync(descriptor);
@@ -55,8 +66,13 @@ export function backUp(store: Store, target: string): Copied {
   }
 }
 
-/** Puts a backup in the database's place. What was there is kept under another name. */
-export function restore(backup: string, path: string, now: number): Copied & { kept: string | null } {
+/** Puts a backup in the database's place, once `amend` has changed the copy. What was there is kept under another name. */
+export function putInPlace(
+  backup: string,
+  path: string,
+  now: number,
+  amend: (copy: Store, replaced: string) => void,
+): Copied & { kept: string | null } {
   const database = realFile(path);
   if (!statSync(backup, { throwIfNoEntry: false })?.size)
     throw new UsageError(`${backup}: there is no backup here. Check the path.`);
@@ -77,7 +93,10 @@ export function restore(backup: string, path: string, now: number): Copied & { k
   try {
     if (!locks.every((lock) => lock.acquire()))
       throw new Refusal(`${database} is in use. Stop \`serve\` and any \`replay\` first.`);
-    return { ...writeChecked(database, fill, setAside), kept };
+    return {
+      ...writeChecked(database, fill, { amend: (copy) => amend(copy, database), beforeRenaming: setAside }),
+      kept,
+    };
   } catch (error) {
     if (error instanceof Refusal) throw error;
     throw new UsageError(

@@ -1,5 +1,6 @@
 import type { Approval, Baseline, FrozenMeasure, Measurement } from '../domain/baseline.ts';
 import type { Database } from './database.ts';
+import type { MaskRules } from './mask-rules.ts';
 
 interface Row {
   id: number;
@@ -8,12 +9,14 @@ interface Row {
   measurement: string;
 }
 
-function baselineOf({ id, active, approval, measurement }: Row): Baseline {
+function baselineOf({ id, active, approval, measurement }: Row, rules: MaskRules): Baseline {
+  const approved = JSON.parse(approval) as Approval;
   return {
     id: String(id),
     active: active === 1,
-    ...(JSON.parse(approval) as Approval),
-    ...(JSON.parse(measurement) as Measurement),
+    ...approved,
+    reason: rules.masker.text(approved.reason),
+    ...rules.labelled<Measurement>(measurement),
   };
 }
 
@@ -21,7 +24,10 @@ function baselineOf({ id, active, approval, measurement }: Row): Baseline {
 export class Baselines {
   private lastRead?: { key: string; baseline?: Baseline };
 
-  constructor(private readonly db: Database) {
+  constructor(
+    private readonly db: Database,
+    private readonly rules: MaskRules,
+  ) {
     db.onRollback(() => {
       this.lastRead = undefined;
     });
@@ -53,7 +59,7 @@ export class Baselines {
 
   byId(id: string): Baseline | undefined {
     const row = this.db.get<Row>('SELECT * FROM baselines WHERE id = ?', id);
-    return row && baselineOf(row);
+    return row && baselineOf(row, this.rules);
   }
 
   /** The active one, and then the newest. */
@@ -64,6 +70,6 @@ export class Baselines {
   }
 
   all(): Baseline[] {
-    return this.db.all<Row>('SELECT * FROM baselines ORDER BY id DESC').map(baselineOf);
+    return this.db.all<Row>('SELECT * FROM baselines ORDER BY id DESC').map((row) => baselineOf(row, this.rules));
   }
 }

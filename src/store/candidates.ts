@@ -1,8 +1,8 @@
 import type { Candidate, Example, Group } from '../domain/candidate.ts';
-import type { Interaction } from '../domain/interaction.ts';
-import { readMasked } from '../mask/stored.ts';
+import { relabelled } from '../domain/labels.ts';
 import type { Database } from './database.ts';
 import type { RecordRow } from './interactions.ts';
+import type { MaskRules } from './mask-rules.ts';
 
 type Row = Omit<Candidate, 'slice' | 'signature'> & { slice: string; signature: string };
 export type StoredExample = Example & { id: number };
@@ -12,10 +12,13 @@ const CANDIDATES = `SELECT CAST(id AS TEXT) AS id, grader, fault, slice, signatu
 
 /** Confirmed failures, grouped, with a few examples each. */
 export class Candidates {
-  constructor(private readonly db: Database) {}
+  constructor(
+    private readonly db: Database,
+    private readonly rules: MaskRules,
+  ) {}
 
   byId(id: string): Candidate | undefined {
-    return this.where('c.id = ?', id)[0];
+    return this.shown('c.id = ?', id)[0];
   }
 
   withFault({ grader, fault, slice }: Group): Candidate[] {
@@ -24,7 +27,7 @@ export class Candidates {
 
   /** Critical ones first, then those that came back, then the most frequent. */
   list(state?: Candidate['state']): Candidate[] {
-    return this.where(
+    return this.shown(
       `state = coalesce(?, state) ORDER BY risk = 'critical' DESC, reopened > 0 DESC, count DESC, c.id`,
       state,
     );
@@ -32,9 +35,9 @@ export class Candidates {
 
   withExample(grader: string, requestId: string): string | undefined {
     return this.where(
-      'grader = ? AND c.id IN (SELECT candidate_id FROM candidate_examples WHERE request_id = ?)',
+      'grader = ? AND c.id IN (SELECT candidate_id FROM candidate_examples WHERE id_digest(request_id) = ?)',
       grader,
-      requestId,
+      this.rules.ids.key.digest(requestId),
     )[0]?.id;
   }
 
@@ -70,7 +73,7 @@ export class Candidates {
   /** The critical ones with a failure, this recent by both its times, that came after any decision on them. */
   untriaged(arrivedSince: number, sinceMinute: number): Candidate[] {
     const decidedAt = 'SELECT max(at) FROM decisions WHERE candidate_id = c.id';
-    return this.where(
+    return this.shown(
       `risk = 'critical' AND last_arrived_at >= ? AND last_minute >= ?
        AND (state = 'open' OR last_arrived_at > (${decidedAt}))`,
       ...[arrivedSince, sinceMinute],
@@ -103,21 +106,27 @@ export class Candidates {
     );
   }
 
-  /** Newest first, without their text. */
-  exampleHeads(id: string): Omit<StoredExample, 'interaction'>[] {
-    const rows = this.db.all<Omit<StoredExample, 'interaction' | 'signature'> & { signature: string }>(
-      `SELECT id, request_id AS requestId, conversation_id AS conversationId, subject_hash AS subjectHash,
-              arrived_at AS arrivedAt, minute, signature, reason, quote
-       FROM candidate_examples WHERE candidate_id = ? ORDER BY minute DESC, id DESC`,
-      id,
-    );
+  /** What it takes to tell whether a new failure is like one of them. */
+  exampleWords(id: string): Pick<StoredExample, 'id' | 'minute' | 'signature'>[] {
+    const sql =
+      'SELECT id, minute, signature FROM candidate_examples WHERE candidate_id = ? ORDER BY minute DESC, id DESC';
+    const rows = this.db.all<{ id: number; minute: number; signature: string }>(sql, id);
     return rows.map((row) => ({ ...row, signature: JSON.parse(row.signature) }));
   }
 
-  examples(id: string): StoredExample[] {
-    return this.exampleHeads(id).flatMap((head) => {
-      const body = this.db.value<string>('SELECT body FROM candidate_examples WHERE id = ?', head.id);
-      return body === undefined ? [] : [{ ...head, interaction: readMasked<Interaction>(body) }];
+  /** Newest first. */
+  examples(id: string, limit = -1): StoredExample[] {
+    type Head = Omit<StoredExample, 'interaction' | 'signature'>;
+    const rows = this.db.all<Head & { signature: string; body: string; rules: number | null }>(
+      `SELECT id, request_id AS requestId, conversation_id AS conversationId, subject_hash AS subjectHash,
+              arrived_at AS arrivedAt, minute, signature, reason, quote, body, rules
+       FROM candidate_examples WHERE candidate_id = ? ORDER BY minute DESC, id DESC LIMIT ?`,
+      ...[id, limit],
+    );
+    return rows.flatMap(({ signature, reason, quote, body, rules, ...row }) => {
+      const { interaction, maskText, origin } = this.rules.record(body, rules);
+      const evidence = { signature: JSON.parse(signature), reason: maskText(reason), quote: maskText(quote) };
+      return interaction ? [{ ...origin(row), ...evidence, interaction }] : [];
     });
   }
 
@@ -126,7 +135,7 @@ export class Candidates {
       example;
     this.db.run('DELETE FROM candidate_examples WHERE id = ?', replacing);
     this.db.run(
-      'INSERT INTO candidate_examples VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)',
+      'INSERT INTO candidate_examples VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)',
       ...[
         id,
         requestId,
@@ -138,8 +147,24 @@ export class Candidates {
         reason,
         quote,
         JSON.stringify(interaction),
+        this.rules.stamp,
       ],
     );
+  }
+
+  /** A fault is a failure's reason, and may quote any of the examples. */
+  private shown(condition: string, ...parameters: (string | number | undefined)[]): Candidate[] {
+    const stale = 'SELECT body, rules FROM candidate_examples WHERE candidate_id = ? AND rules IS NOT ?';
+    return this.where(condition, ...parameters).map((candidate) => ({
+      ...candidate,
+      slice: relabelled(candidate.slice, this.rules.label),
+      fault: this.db
+        .all<{ body: string; rules: number | null }>(stale, candidate.id, this.rules.stamp)
+        .reduce<string>(
+          (fault, { body, rules }) => this.rules.record(body, rules).maskText(fault),
+          this.rules.masker.text(candidate.fault),
+        ),
+    }));
   }
 
   private where(condition: string, ...parameters: (string | number | undefined)[]): Candidate[] {

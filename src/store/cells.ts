@@ -1,6 +1,7 @@
 import { canonical } from '../domain/json.ts';
-import { isVersionKey, type Labels, OTHER } from '../domain/labels.ts';
+import { isVersionKey, type Labels, OTHER, relabelled } from '../domain/labels.ts';
 import type { Database } from './database.ts';
+import type { MaskRules } from './mask-rules.ts';
 
 export interface LabelCaps {
   slice_values: number;
@@ -8,7 +9,7 @@ export interface LabelCaps {
 }
 
 const MAX_CELLS = 20_000;
-const MAX_VALUE_LENGTH = 100;
+export const MAX_VALUE_LENGTH = 100;
 /** A value that has been silent this long gives up its place when one is needed: old releases make way for new. */
 const IDLE_HOURS = 7 * 24;
 
@@ -16,15 +17,26 @@ const IDLE_HOURS = 7 * 24;
 export class Cells {
   private readonly labelsById = new Map<number, Labels>();
 
-  constructor(private readonly db: Database) {
+  constructor(
+    private readonly db: Database,
+    private readonly rules: MaskRules,
+  ) {
     db.onRollback(() => this.labelsById.clear());
+    // Erasure, in any process, may have renamed a value.
+    let erasures: number | undefined;
+    db.onBegin(() => {
+      const now = db.value<number>(`SELECT value FROM facts WHERE name = 'labels_erased'`);
+      if (now !== erasures) this.labelsById.clear();
+      erasures = now;
+    });
   }
 
   /** The same object for the same cell. */
   labels(id: number): Labels {
     let labels = this.labelsById.get(id);
     if (!labels) {
-      labels = JSON.parse(this.db.value<string>('SELECT labels FROM cells WHERE id = ?', id) ?? '{}') as Labels;
+      const stored = this.db.value<string>('SELECT labels FROM cells WHERE id = ?', id) ?? '{}';
+      labels = relabelled(JSON.parse(stored), this.rules.label);
       this.labelsById.set(id, labels);
     }
     return labels;
@@ -53,7 +65,7 @@ export class Cells {
   /** The values that hold a place, by key. */
   values(): Map<string, string[]> {
     const rows = this.db.all<{ key: string; values: string }>(
-      'SELECT key, json_group_array(value) AS "values" FROM label_values GROUP BY key',
+      'SELECT key, json_group_array(DISTINCT shown_label(key, value)) AS "values" FROM label_values GROUP BY key',
     );
     return new Map(rows.map((row) => [row.key, JSON.parse(row.values) as string[]]));
   }

@@ -77,6 +77,7 @@ export class Database {
   private readonly statements = new Map<string, Sqlite.Statement<Parameter[]>>();
   private readonly plucking = new Map<string, Sqlite.Statement<Parameter[]>>();
   private readonly transaction: Sqlite.Transaction<(work: () => unknown) => unknown>;
+  private readonly beginListeners: (() => void)[] = [];
   private readonly rollbackListeners: (() => void)[] = [];
 
   constructor(path: string, options: OpenOptions) {
@@ -87,7 +88,10 @@ export class Database {
       if (error instanceof UsageError) throw error;
       throw new UsageError(`${path}: cannot open the database: ${messageOf(error)}. Check "database" in the config.`);
     }
-    this.transaction = this.connection.transaction((work) => work());
+    this.transaction = this.connection.transaction((work) => {
+      for (const listener of this.beginListeners) listener();
+      return work();
+    });
   }
 
   run(sql: string, ...parameters: Parameter[]): Sqlite.RunResult {
@@ -139,6 +143,11 @@ export class Database {
   /** A cache of rows may hold some that were never committed. */
   onRollback(forget: () => void): void {
     this.rollbackListeners.push(forget);
+  }
+
+  /** A cache of rows may hold some that another process has changed. */
+  onBegin(check: () => void): void {
+    this.beginListeners.push(check);
   }
 
   close(): void {

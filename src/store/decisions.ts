@@ -1,5 +1,6 @@
 import type { RejectReason } from '../domain/candidate.ts';
 import type { Database } from './database.ts';
+import type { MaskRules } from './mask-rules.ts';
 
 export interface Decision {
   at: number;
@@ -12,7 +13,10 @@ export interface Decision {
 
 /** The decisions that stand. One that is taken back leaves only the audit log's record of it. */
 export class Decisions {
-  constructor(private readonly db: Database) {}
+  constructor(
+    private readonly db: Database,
+    private readonly rules: MaskRules,
+  ) {}
 
   add(candidateId: string, { at, by, ruling, requestId, caseId }: Decision): void {
     this.db.run(
@@ -30,7 +34,11 @@ export class Decisions {
   of(candidateId: string): Decision[] {
     const sql =
       'SELECT at, actor AS "by", ruling, request_id AS requestId, case_id AS caseId FROM decisions WHERE candidate_id = ? ORDER BY id';
-    return this.db.all(sql, candidateId);
+    return this.db.all<Decision>(sql, candidateId).map(({ requestId, caseId, ...decision }) => ({
+      ...decision,
+      requestId: requestId && this.rules.id(requestId),
+      caseId: caseId && this.rules.caseIds()(caseId),
+    }));
   }
 
   removeLast(candidateId: string): void {

@@ -43,7 +43,14 @@ export class DatabaseFile {
 
   /** Writes the whole file afresh. Other writers wait meanwhile. */
   rewrite(): void {
-    this.db.connection.exec('VACUUM');
+    const { connection, path } = this.db;
+    // SQLite builds a whole copy first, by default in the temporary folder, which may be memory or another's disk.
+    connection.pragma(`temp_store_directory = '${dirname(path).replaceAll("'", "''")}'`);
+    try {
+      connection.exec('VACUUM');
+    } finally {
+      connection.pragma(`temp_store_directory = ''`);
+    }
   }
 
   /** Waits until everything committed so far is on the disk. The WAL is one file, synced whole by any synced commit. */
@@ -56,6 +63,18 @@ export class DatabaseFile {
   /** Old versions of pages stay in the WAL until it is cut. False if a reader or a writer would not let go. */
   emptyLog(): boolean {
     return this.db.get<{ busy: number }>('PRAGMA wal_checkpoint(TRUNCATE)')?.busy === 0;
+  }
+
+  /** The same, if it can be done without waiting for anyone. */
+  emptyLogIfFree(): void {
+    const { connection } = this.db;
+    const timeout = connection.pragma('busy_timeout', { simple: true });
+    connection.pragma('busy_timeout = 0');
+    try {
+      this.emptyLog();
+    } finally {
+      connection.pragma(`busy_timeout = ${timeout}`);
+    }
   }
 
   /** One consistent snapshot, which holds up no writer. The target must be new or empty. */

@@ -1,5 +1,6 @@
 import type { Outcome } from '../domain/verdict.ts';
 import type { Database } from './database.ts';
+import type { MaskRules } from './mask-rules.ts';
 
 /** Any configured grader is one. */
 export interface InstrumentName {
@@ -25,7 +26,10 @@ const RECENT_OUTCOMES = 200;
 export class Instruments {
   private readonly ids = new Map<string, number>();
 
-  constructor(private readonly db: Database) {
+  constructor(
+    private readonly db: Database,
+    private readonly rules: MaskRules,
+  ) {
     db.onRollback(() => this.ids.clear());
   }
 
@@ -54,7 +58,8 @@ export class Instruments {
       'SELECT numeric, recent, last_error FROM instruments WHERE id = ?',
       this.find(instrument),
     );
-    return { numeric: row?.numeric === 1, recent: row?.recent ?? '', lastError: row?.last_error ?? undefined };
+    const lastError = row?.last_error ? this.rules.masker.text(row.last_error) : undefined;
+    return { numeric: row?.numeric === 1, recent: row?.recent ?? '', lastError };
   }
 
   noteOutcomes(id: number, verdicts: readonly { outcome: Outcome; reason: string; value?: number }[]): void {

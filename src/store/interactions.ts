@@ -1,13 +1,15 @@
-import { createHmac } from 'node:crypto';
 import type { Range } from '../domain/baseline.ts';
 import type { Interaction } from '../domain/interaction.ts';
 import { textOf } from '../domain/json.ts';
 import type { Masked } from '../domain/masked.ts';
 import { MINUTES_PER_DAY, minuteOf } from '../domain/time.ts';
-import { readMasked } from '../mask/stored.ts';
+import { dayOffsetOf } from '../drift/vote.ts';
+import type { PersonalIds } from '../mask/ids.ts';
 import type { Database } from './database.ts';
 import { IN_LIST } from './database.ts';
-import type { Ledger } from './ledger.ts';
+import type { Feedback } from './feedback.ts';
+import type { Ids } from './ids.ts';
+import type { MaskRules } from './mask-rules.ts';
 import { RecentRecords } from './recent-records.ts';
 
 /** What is known of a sampled request without its text. */
@@ -15,6 +17,8 @@ export interface RecordRow {
   id: number;
   requestId: string;
   conversationId: string | null;
+  /** Where `conversationId` is a hash: the `dayOffsetOf` the original. */
+  dayOffset?: number | null;
   subjectHash: string | null;
   arrivedAt: number;
   minute: number;
@@ -30,7 +34,7 @@ export interface StoredRecord extends RecordRow {
   stripped: boolean;
 }
 
-const ROW_COLUMNS = `i.id, i.request_id AS requestId, i.conversation_id AS conversationId,
+const ROW_COLUMNS = `i.id, i.request_id AS requestId, i.conversation_id AS conversationId, i.day_offset AS dayOffset,
   i.subject_hash AS subjectHash, i.arrived_at AS arrivedAt, i.minute, i.cell_id AS cellId, i.position, i.base_rate AS baseRate, i.unfinished`;
 
 const STRAY_RECORDS = 9;
@@ -38,15 +42,11 @@ export const STRAY_GAP = 14 * MINUTES_PER_DAY;
 /** A file that runs on past the present may have a weekend in it. */
 const GAP_AHEAD = 3 * MINUTES_PER_DAY;
 
-const STORED = `SELECT ${ROW_COLUMNS}, t.stripped,
+const STORED = `SELECT ${ROW_COLUMNS}, t.stripped, i.rules,
     iif(f.metrics IS NULL, t.body, json_patch(t.body, json_object('metrics', json(f.metrics)))) AS body
   FROM interactions i LEFT JOIN texts t ON t.interaction_id = i.id LEFT JOIN feedback f ON f.request_id = i.request_id`;
 
-type JoinedRow = RecordRow & { body: string | null; stripped: number | null };
-
-function storedOf({ body, stripped, ...row }: JoinedRow): StoredRecord {
-  return { ...row, interaction: body === null ? undefined : readMasked<Interaction>(body), stripped: stripped === 1 };
-}
+type JoinedRow = RecordRow & { body: string | null; stripped: number | null; rules: number | null };
 
 /** Whether its text stays whatever the verdicts. Only such records are a fair sample to copy or re-measure. */
 export function isKept(row: Pick<RecordRow, 'position' | 'baseRate'>): boolean {
@@ -54,23 +54,30 @@ export function isKept(row: Pick<RecordRow, 'position' | 'baseRate'>): boolean {
 }
 
 export class Interactions {
-  private salt?: string;
   private readonly recent = new RecentRecords<StoredRecord>();
 
   constructor(
     private readonly db: Database,
-    private readonly ledger: Ledger,
+    private readonly ids: Ids,
+    private readonly rules: MaskRules,
+    private readonly feedback: Feedback,
   ) {
     db.onRollback(() => this.recent.clear());
   }
 
   has(requestId: string): boolean {
-    return this.db.value('SELECT 1 FROM interactions WHERE request_id = ?', requestId) !== undefined;
+    return this.ids.stored('request_id', requestId) !== undefined;
   }
 
-  insert(interaction: Masked<Interaction>, row: Omit<RecordRow, 'id' | 'requestId' | 'conversationId'>): number {
+  insert(
+    masked: Masked<Interaction>,
+    row: Omit<RecordRow, 'id' | 'requestId' | 'conversationId' | 'dayOffset'>,
+    personalIds?: PersonalIds,
+  ): number {
+    const { interaction, dayOffset, renamesTurns } = this.ids.hide(masked, personalIds);
+    if (renamesTurns) this.recent.clear();
     const { lastInsertRowid } = this.db.run(
-      'INSERT INTO interactions VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?)',
+      'INSERT INTO interactions VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)',
       interaction.request_id,
       interaction.conversation_id,
       row.subjectHash,
@@ -80,13 +87,16 @@ export class Interactions {
       row.position,
       row.baseRate,
       row.unfinished,
+      this.rules.stamp,
+      dayOffset,
     );
     const id = Number(lastInsertRowid);
     const body = JSON.stringify(interaction);
     const { request_id: requestId, conversation_id: conversationId = null } = interaction;
     this.db.run('INSERT INTO texts VALUES (?, 0, ?)', id, body);
-    if (row.unfinished > 0 && this.db.value('SELECT 1 FROM feedback WHERE request_id = ?', requestId) === undefined) {
-      const stored = { id, requestId, conversationId, interaction, stripped: false, ...row };
+    const hasFeedback = this.feedback.refile(personalIds?.request_id ?? requestId, requestId);
+    if (row.unfinished > 0 && !hasFeedback) {
+      const stored = { id, requestId, conversationId, dayOffset, interaction, stripped: false, ...row };
       this.recent.offer(id, stored, body.length);
     }
     return id;
@@ -99,12 +109,12 @@ export class Interactions {
 
   byId(id: number): StoredRecord | undefined {
     const row = this.db.get<JoinedRow>(`${STORED} WHERE i.id = ?`, id);
-    return row && storedOf(row);
+    return row && this.storedOf(row);
   }
 
   byRequestId(requestId: string): StoredRecord | undefined {
-    const row = this.db.get<JoinedRow>(`${STORED} WHERE i.request_id = ?`, requestId);
-    return row && storedOf(row);
+    const row = this.db.get<JoinedRow>(`${STORED} WHERE i.request_id = ?`, this.ids.stored('request_id', requestId));
+    return row && this.storedOf(row);
   }
 
   /** Notes that some graders have answered, and says whether they were the last. Undefined if the record is gone. */
@@ -175,8 +185,8 @@ export class Interactions {
   }
 
   /** Whether a request id is stored with another reply, so that this is no redelivery. */
-  isReused({ request_id, input, output }: Interaction): boolean {
-    const stored = this.byRequestId(request_id);
+  isReused(requestId: string, { input, output }: Interaction): boolean {
+    const stored = this.byRequestId(requestId);
     if (!stored?.interaction || stored.stripped) return false;
     return textOf(stored.interaction.output) !== textOf(output) || textOf(stored.interaction.input) !== textOf(input);
   }
@@ -198,7 +208,14 @@ export class Interactions {
   }
 
   subjectHash(subjectId: string): string {
-    this.salt ??= this.ledger.fact('subject_salt');
-    return createHmac('sha256', String(this.salt)).update(subjectId).digest('base64url').slice(0, 22);
+    return this.ids.key.digest(subjectId);
+  }
+
+  private storedOf({ body, stripped, rules, ...row }: JoinedRow): StoredRecord {
+    const { interaction, origin } = this.rules.record(body, rules);
+    const shown = origin(row);
+    if (row.conversationId !== null && shown.conversationId !== row.conversationId)
+      shown.dayOffset = dayOffsetOf(row.conversationId);
+    return { ...shown, interaction, stripped: stripped === 1 };
   }
 }

@@ -29,6 +29,8 @@ interface Facts {
   /** The graders and fingerprints of the last `serve` to start. */
   served_graders: string;
   last_received_at: number;
+  /** How many slice and version values erasure has renamed. */
+  labels_erased: number;
   /** The newest event whose key has expired. */
   forgotten_minute: number;
   /** When a record last came through a `forward` process that samples less than we do. */
@@ -98,7 +100,7 @@ export class Ledger {
     this.db.run('INSERT OR REPLACE INTO facts VALUES (?, ?)', name, value);
   }
 
-  raise(name: 'watch_epoch' | 'ticket_taken'): number {
+  raise(name: 'watch_epoch' | 'ticket_taken' | 'labels_erased'): number {
     const value = (this.fact(name) ?? 0) + 1;
     this.setFact(name, value);
     return value;

@@ -2,6 +2,7 @@ import type { Cutoff, Range } from '../domain/baseline.ts';
 import type { Quantile } from '../domain/series.ts';
 import type { SeriesReading } from '../drift/detector.ts';
 import type { Database } from './database.ts';
+import type { MaskRules } from './mask-rules.ts';
 
 export interface Measure {
   id: number;
@@ -25,7 +26,10 @@ type Row = { id: number; cursor: number | null } & (
 
 /** What counts as a loss for each instrument, and how far the watch has come. */
 export class Measures {
-  constructor(private readonly db: Database) {}
+  constructor(
+    private readonly db: Database,
+    private readonly rules: MaskRules,
+  ) {}
 
   of(instrumentId: number): Measure[] {
     const sql = 'SELECT id, quantile, threshold, worse, cursor FROM measures WHERE instrument_id = ? ORDER BY quantile';
@@ -128,6 +132,6 @@ export class Measures {
 
   snapshot(id: number | undefined): Snapshot | undefined {
     const text = this.db.value<string>('SELECT snapshot FROM measures WHERE id = ?', id);
-    return text === undefined ? undefined : (JSON.parse(text) as Snapshot);
+    return text === undefined ? undefined : this.rules.labelled<Snapshot>(text);
   }
 }

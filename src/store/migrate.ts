@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs';
 import type Sqlite from 'better-sqlite3';
 import { UsageError } from '../domain/errors.ts';
+import { IdKey } from '../mask/ids.ts';
 import { ProcessLock } from './lock.ts';
 
 const FOLDER = new URL('../../migrations/', import.meta.url);
@@ -14,6 +15,7 @@ export const MIGRATIONS = [
   '006_traces.sql',
   '007_erasure.sql',
   '008_verdict.sql',
+  '009_privacy.sql',
 ];
 /** "shev", in the file's header, so that another program's database is never written to. */
 const APPLICATION_ID = 0x73686576;
@@ -48,6 +50,10 @@ export function migrate(connection: Sqlite.Database, path: string): void {
       `${path}: the database needs a migration, but an older shadoweval is using it. Stop that one.`,
     );
   }
+  const keys = new Map<string, IdKey>();
+  connection.function('keyed_digest', (secret, id) =>
+    keys.getOrInsertComputed(String(secret), (text) => new IdKey(text)).digest(String(id)),
+  );
   try {
     connection
       .transaction(() => {

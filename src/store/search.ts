@@ -2,6 +2,7 @@ import type { Cutoff, Range } from '../domain/baseline.ts';
 import type { Outcome } from '../domain/verdict.ts';
 import type { Database } from './database.ts';
 import { IN_LIST } from './database.ts';
+import type { Ids } from './ids.ts';
 
 /** A place in the order of newest first. */
 export interface Position {
@@ -23,7 +24,10 @@ const DRAW_RUN = 2000;
 const STRETCH = 5000;
 
 export class Search {
-  constructor(private readonly db: Database) {}
+  constructor(
+    private readonly db: Database,
+    private readonly ids: Ids,
+  ) {}
 
   /**
    * A random record with this verdict that nobody has labelled blindly. It is drawn from the run of records after a
@@ -80,7 +84,8 @@ export class Search {
     if (isRare) conditions.push([`v.outcome IN ('fail', 'error')`]);
     if (before) conditions.push([`(${minute}, ${id}) < (?, ?)`, before.minute, before.id]);
     if (cellIds) conditions.push([`+i.cell_id ${IN_LIST}`, JSON.stringify(cellIds)]);
-    if (conversationId !== undefined) conditions.push(['i.conversation_id = ?', conversationId]);
+    if (conversationId !== undefined)
+      conditions.push(['i.conversation_id = ?', this.ids.stored('conversation_id', conversationId) ?? '']);
     if (instrumentIds) conditions.push([`+v.instrument_id ${IN_LIST}`, JSON.stringify(instrumentIds)]);
     if (outcome) conditions.push(['v.outcome = ?', outcome]);
     if (past) conditions.push([`v.value ${past.worse === 'higher' ? '>' : '<'} ?`, past.threshold]);

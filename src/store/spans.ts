@@ -4,6 +4,7 @@ import type { Fragment } from '../domain/trace.ts';
 import { readMasked } from '../mask/stored.ts';
 import type { Database } from './database.ts';
 import type { Ledger } from './ledger.ts';
+import type { MaskRules } from './mask-rules.ts';
 
 /** The reader of the traces that no `replay` brought. */
 export const LIVE = '';
@@ -31,6 +32,7 @@ export class Spans {
   constructor(
     private readonly db: Database,
     private readonly ledger: Ledger,
+    private readonly rules: MaskRules,
   ) {}
 
   trace(traceId: string): WaitingTrace | undefined {
@@ -47,7 +49,12 @@ export class Spans {
 
   /** Returns the bytes that it takes. */
   add(traceId: string, key: string, fragment: Masked<Fragment>): number {
-    const body = JSON.stringify(fragment);
+    const { masker, ids } = this.rules;
+    const { conversationId: id, metrics } = fragment;
+    // Assembly needs the id itself, and erasure finds it by its hash.
+    const sealed = id !== undefined &&
+      masker.isPersonalId(id) && { conversationId: ids.key.hash(id), sealedId: ids.key.seal(id) };
+    const body = JSON.stringify({ ...fragment, metrics: metrics && masker.metrics(metrics), ...sealed });
     this.db.run('INSERT INTO spans VALUES (NULL, ?, ?, ?)', traceId, key, body);
     return Buffer.byteLength(body);
   }
@@ -72,7 +79,13 @@ export class Spans {
   fragments(traceId: string): Masked<Fragment>[] {
     const rows = this.db.all<{ id: number; body: string }>('SELECT id, body FROM spans WHERE trace_id = ?', traceId);
     // In order of arrival. SQLite would copy every body into a sorter.
-    return rows.sort((a, b) => a.id - b.id).map(({ body }) => readMasked<Fragment>(body));
+    return rows
+      .sort((a, b) => a.id - b.id)
+      .map(({ body }) => {
+        const fragment = readMasked<Fragment & { sealedId?: string }>(body);
+        if (fragment.sealedId) fragment.conversationId = this.rules.ids.key.unseal(fragment.sealedId);
+        return fragment;
+      });
   }
 
   /** Starts every live trace's wait again. */
@@ -87,9 +100,11 @@ export class Spans {
 
   /** For erasure: the waiting traces of one subject, or with a span that names one conversation. */
   waitingOf(kind: 'subject' | 'conversation', id: string): string[] {
-    const sql = kind === 'subject' ? 'traces WHERE subject_hash = ?' : 'spans WHERE instr(body, ?)';
-    const wanted = kind === 'subject' ? id : `"conversationId":${JSON.stringify(id)}`;
-    return this.db.all<{ id: string }>(`SELECT DISTINCT trace_id AS id FROM ${sql}`, wanted).map((row) => row.id);
+    const sql =
+      kind === 'subject' ? 'traces WHERE subject_hash = ?' : `spans WHERE id_digest(body ->> 'conversationId') = ?`;
+    return this.db
+      .all<{ id: string }>(`SELECT DISTINCT trace_id AS id FROM ${sql}`, this.rules.ids.key.digest(id))
+      .map((row) => row.id);
   }
 
   /** Deletes a trace's waiting spans, at assembly or for erasure, and turns away its later ones. False if none waited. */

@@ -3,6 +3,7 @@ import type { Outcome, OutcomeCounts, Verdict } from '../domain/verdict.ts';
 import type { Database } from './database.ts';
 import type { InstrumentName } from './instruments.ts';
 import type { RecordRow } from './interactions.ts';
+import type { MaskRules } from './mask-rules.ts';
 
 /** A verdict as drift sees it. */
 export interface Vote {
@@ -33,7 +34,10 @@ const VOTES = `SELECT v.outcome, v.value, v.weight, v.counted, i.minute, i.cell_
 export const noOutcomes = (): OutcomeCounts => ({ pass: 0, fail: 0, skip: 0, error: 0 });
 
 export class Verdicts {
-  constructor(private readonly db: Database) {}
+  constructor(
+    private readonly db: Database,
+    private readonly rules: MaskRules,
+  ) {}
 
   put({ id, minute }: RecordRow, instrumentId: number, verdict: Verdict, weight: number, counted: boolean): void {
     const { outcome, value, reason, quote, fault } = verdict;
@@ -108,11 +112,13 @@ export class Verdicts {
        FROM verdicts JOIN instruments ON id = instrument_id WHERE interaction_id = ? ORDER BY id`,
       interactionId,
     );
-    return rows.map(({ quote, fault, value, weight, confirmed, ...verdict }) => ({
+    const { maskText } = this.rules.about(interactionId);
+    return rows.map(({ reason, quote, fault, value, weight, confirmed, ...verdict }) => ({
       ...verdict,
-      quote: quote ?? undefined,
-      fault: fault ?? undefined,
-      value: value ?? undefined,
+      reason: maskText(reason),
+      quote: maskText(quote) ?? undefined,
+      fault: maskText(fault) ?? undefined,
+      value: value === null ? undefined : (this.rules.masker.metrics({ total: value }).total as number | undefined),
       votes: weight > 0,
       confirmed: confirmed === null ? undefined : confirmed === 1,
     }));
@@ -150,10 +156,13 @@ export class Verdicts {
       grader,
       onlySlice,
     )) {
-      const total = totals.get(row.slice) ?? { grader, slice: row.slice, standing: noOutcomes(), issued: noOutcomes() };
-      total.standing[row.outcome] = row.standing;
-      total.issued[row.outcome] = row.issued;
-      totals.set(row.slice, total);
+      const slice = row.slice.replace(
+        /^([^=]*)=(.*)/s,
+        (_name, key, value) => `${key}=${this.rules.label(key, value)}`,
+      );
+      const total = totals.getOrInsert(slice, { grader, slice, standing: noOutcomes(), issued: noOutcomes() });
+      total.standing[row.outcome] += row.standing;
+      total.issued[row.outcome] += row.issued;
     }
     return totals;
   }
@@ -163,6 +172,9 @@ export class Verdicts {
   }
 
   judgeRequest(interactionId: number): string | undefined {
-    return this.db.value('SELECT sent FROM judge_requests WHERE interaction_id = ?', interactionId);
+    const sent = this.db.value<string>('SELECT sent FROM judge_requests WHERE interaction_id = ?', interactionId);
+    const { maskText } = this.rules.about(interactionId);
+    // Whatever came from the record is a line of JSON.
+    return sent?.replace(/(?<=^|\n)\{[^\n]*/g, maskText);
   }
 }

@@ -29,15 +29,15 @@ export class Versions {
 
   /** One version key's hours in order, each with its busiest value first. */
   hours(name: string): VersionHour[] {
-    const sql =
-      'SELECT hour, value, records, first_minute AS firstMinute FROM version_traffic WHERE key = ? ORDER BY hour, records DESC';
+    const sql = `SELECT hour, shown_label(key, value) AS value, sum(records) AS records, min(first_minute) AS firstMinute
+      FROM version_traffic WHERE key = ? GROUP BY 1, 2 ORDER BY 1, 3 DESC`;
     return this.db.all(sql, versionKey(name));
   }
 
   /** Records by key and value, in the hours that the range touches. */
   mix({ from, to }: Range): { key: string; value: string; records: number }[] {
     return this.db.all(
-      'SELECT key, value, sum(records) AS records FROM version_traffic WHERE hour >= ? AND hour < ? GROUP BY key, value',
+      'SELECT key, shown_label(key, value) AS value, sum(records) AS records FROM version_traffic WHERE hour >= ? AND hour < ? GROUP BY 1, 2',
       Math.floor(from / 60),
       Math.ceil(to / 60),
     );

@@ -30,9 +30,12 @@ export function addRequest(monitor: Monitor, requestId: string, attribution: Att
   return monitor.store.write(() => {
     const stored = monitor.store.interactions.byRequestId(requestId);
     const remedy = "Save the record from your agent's own log, and add it with `cases add --file`.";
-    if (!stored) throw new NotFound(`No request ${requestId} is stored: it may not have been sampled. ${remedy}`);
+    if (!stored)
+      throw new NotFound(
+        `No request ${monitor.store.rules.id(requestId)} is stored: it may not have been sampled. ${remedy}`,
+      );
     if (!stored.interaction || stored.stripped)
-      throw new Refusal(`The text of ${requestId} is no longer kept. ${remedy}`);
+      throw new Refusal(`The text of ${stored.requestId} is no longer kept. ${remedy}`);
     return queue(monitor, stored, attribution);
   });
 }
@@ -55,9 +58,10 @@ export function addComplaints(
       added.problems.push(`${delivery.place}: ${parsed.error}`);
       continue;
     }
-    const { masked: interaction } = parsed.mask();
+    const { masked, personalIds } = parsed.mask();
     const minute = minuteOf(parsed.time);
     store.write(() => {
+      const { interaction } = store.ids.hide(masked, personalIds);
       const failed = {
         interaction,
         requestId: interaction.request_id,

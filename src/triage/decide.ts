@@ -123,7 +123,7 @@ export function rejectCandidate(
       'reason',
     );
   store.write(() => {
-    const requestId = store.candidates.exampleHeads(id)[example - 1]?.requestId ?? null;
+    const requestId = store.candidates.examples(id)[example - 1]?.requestId ?? null;
     decide(monitor, id, { at: clock(), by, ruling, requestId, caseId: null }, note ? `${ruling}: ${note}` : ruling);
   });
 }

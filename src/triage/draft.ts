@@ -1,6 +1,6 @@
 import type { Config } from '../config/schema.ts';
 import type { Candidate, Example } from '../domain/candidate.ts';
-import type { GoldenCase } from '../domain/golden-case.ts';
+import { caseIdOf, type GoldenCase } from '../domain/golden-case.ts';
 import { allTurns, type Interaction } from '../domain/interaction.ts';
 import { type JsonObject, parsePath, textOf } from '../domain/json.ts';
 import type { Verdict } from '../domain/verdict.ts';
@@ -20,12 +20,7 @@ export interface Draft {
 }
 
 function caseId({ grader, slice, id, reopened }: Candidate): string {
-  const parts = [grader, ...Object.values(slice), id, ...(reopened > 0 ? [`again${reopened}`] : [])];
-  return parts
-    .join('_')
-    .toLowerCase()
-    .replace(/[^\p{L}\p{N}-]+/gu, '_')
-    .replace(/^_/, '');
+  return caseIdOf([grader, ...Object.values(slice), id, ...(reopened > 0 ? [`again${reopened}`] : [])]);
 }
 
 /** The question, with all that the agent knew. Not the system prompt: that belongs to the release under test. */

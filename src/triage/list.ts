@@ -40,7 +40,7 @@ function spreadOf(store: Store, { id }: Candidate): Pick<CandidateSummary, 'slic
 export function summarizeCandidate(monitor: Monitor, candidate: Candidate): CandidateSummary {
   const { store, graders } = monitor;
   const { firstMinute, lastMinute, signature: _words, ...facts } = candidate;
-  const [newest] = store.candidates.exampleHeads(candidate.id);
+  const [newest] = store.candidates.examples(candidate.id, 1);
   const grader = graders.find(({ name }) => name === candidate.grader);
   return {
     ...facts,

@@ -86,7 +86,7 @@ export function fileUnder(
     candidate.count > FAMILIAR && candidate.count % FAMILIAR !== 0 && minute - candidate.lastMinute < 60;
   if (!interaction || stored.stripped || (isRoutine && !returned)) return;
   const signature = wordHashesOf(`${interaction.input} ${textOf(interaction.output)}`);
-  const place = placeAmong(candidates.exampleHeads(candidate.id), { signature, minute }, returned);
+  const place = placeAmong(candidates.exampleWords(candidate.id), { signature, minute }, returned);
   if (place)
     candidates.addExample(
       candidate.id,

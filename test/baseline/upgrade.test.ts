@@ -117,7 +117,8 @@ test("errors that were stored in format 7 join the baseline's, so that the usual
     .exec(`UPDATE verdicts SET weight = 0 WHERE outcome = 'error';
       DELETE FROM buckets WHERE n = 0;
       UPDATE baselines SET measurement = json_remove(measurement, '$.measures[0].errors', '$.measures[0].traffic');
-      ${['buckets.e', 'late_votes.e', 'measures.retest_from', 'measures.retest_to', 'measures.retesting_from', 'baselines.revision', 'candidates.last_arrived_at'].map((column) => `ALTER TABLE ${column.replace('.', ' DROP COLUMN ')};`).join('')}
+      ${['buckets.e', 'late_votes.e', 'measures.retest_from', 'measures.retest_to', 'measures.retesting_from', 'baselines.revision', 'candidates.last_arrived_at', 'interactions.rules', 'interactions.day_offset', 'candidate_examples.rules', 'golden_cases.rules'].map((column) => `ALTER TABLE ${column.replace('.', ' DROP COLUMN ')};`).join('')}
+      DROP TABLE ended_sessions;
       PRAGMA user_version = 7`)
     .close();
 

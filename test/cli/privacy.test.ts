@@ -138,8 +138,7 @@ test('planted personal data reaches no file, log, metric, judge request or outpu
   Object.assign(seen, { log: JSON.stringify(app.log), judge: JSON.stringify(judge.requests) });
 
   // The records did get to these places, so a clean search means something.
-  const wal = Object.keys(seen).find((name) => /^running .*-wal$/.test(name));
-  for (const place of [wal, 'judge', '/metrics', 'explain r1', 'audit list --json'])
+  for (const place of ['stopped shadoweval.db', 'judge', '/metrics', 'explain r1', 'audit list --json'])
     expect(String(seen[place]), place).toContain('[EMAIL_1]');
   const leaks = Object.entries(seen).flatMap(([place, content]) =>
     leaksIn(content).map((value) => `${place}: ${value}`),

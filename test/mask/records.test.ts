@@ -2,7 +2,7 @@ import { expect, test } from 'vitest';
 import { readMasked } from '../../src/mask/stored.ts';
 import { interaction, masker, maskerWith, replyAfter } from './support.ts';
 
-test('every part of a record is masked, except its ids and time', () => {
+test('every part of a record is masked, except its time', () => {
   const text = 'a@b.example';
   const call = { name: text, arguments: { [text]: text }, result: [text], error: text, said: text };
   const turn = { input: text, tool_calls: [call], output: { to: text } };
@@ -18,9 +18,14 @@ test('every part of a record is masked, except its ids and time', () => {
     reference: text,
   });
   const before = JSON.stringify(raw);
-  const { masked, found } = masker.interaction(raw);
-  expect(masked).toEqual(readMasked(before.replaceAll(text, '[EMAIL_1]')));
-  expect(found).toEqual({ email: 1 });
+  const { masked, found, personalIds } = masker.interaction(raw);
+  expect(masked).toEqual({
+    ...readMasked(before.replaceAll(text, '[EMAIL_1]')),
+    request_id: '[ID_1]',
+    conversation_id: '[ID_2]',
+    trace_id: '[ID_3]',
+  });
+  expect([found, { ...personalIds, turn: 2 }]).toEqual([{ email: 1, id: 3 }, ids]);
   expect(JSON.stringify(raw)).toBe(before);
   expect(masker.interaction(masked)).toEqual({ masked, found: {}, maskText: expect.any(Function) });
 });

@@ -11,7 +11,7 @@ import { acceptCandidate } from '../../src/triage/decide.ts';
 import { testApp } from '../support/app.ts';
 import { cli } from '../support/cli.ts';
 import { judgedMonitor, QUESTION } from '../support/judged.ts';
-import { deliveries, START, testMonitor, traffic } from '../support/monitor.ts';
+import { deliveries, START, scratch, testMonitor, traffic } from '../support/monitor.ts';
 
 const SIGNED = { by: 'tester', reason: 'asked' };
 const only = (wanted) => ({ request: [], conversation: [], subject: [], ...wanted });
@@ -91,4 +91,35 @@ test('an accepted case is found after its record has expired', async () => {
   await new Retention(monitor).pass();
   expect(erase(monitor, only({ subject: ['p'] }), SIGNED, false)).toMatchObject({ records: 0, cases: ['polite_1'] });
   expect(onDisk(monitor.folder)).not.toContain('zebrafish');
+});
+
+test("a person's own slice value leaves every table and /metrics, and their counts stay", async () => {
+  const monitor = testMonitor({ slices: ['customer', 'intent'], versions: ['prompt'] });
+  const more = (at) => {
+    const customer = at % 2 ? 'Zebrafish' : 'marmot';
+    return { subject_id: customer, slices: { customer, intent: 'refund' }, versions: { prompt: `for ${customer}` } };
+  };
+  await monitor.send(traffic(0, 3, { more }));
+  await monitor.approve(0, 3);
+  await monitor.send(traffic(3, 4, { rude: 0.5, more }));
+  expect((await acceptCandidate(monitor, '1', SIGNED)).case.id).toBe('polite_zebrafish_1');
+  const run = (...args) => cli(args, { cwd: monitor.folder, env: { ...process.env, SQLITE_TMPDIR: temporary } });
+  const temporary = scratch();
+  await run('cases', 'export');
+  const app = await testApp({}, monitor);
+  const metrics = async () => (await app.request('/metrics')).body;
+  expect(await metrics()).toContain('Zebrafish');
+  const [before, touched] = [monitor.status(), statSync(temporary).mtimeMs];
+
+  expect((await run('erase', '--subject', 'Zebrafish')).stdout).toContain('polite_zebrafish_1.yaml');
+  const watched = monitor.store.ledger.fact('watched_at');
+  monitor.time.now += DAY;
+  await expect.poll(() => monitor.store.ledger.fact('watched_at'), { timeout: 10_000 }).toBeGreaterThan(watched);
+  expect((await metrics()) + onDisk(monitor.folder)).not.toMatch(/zebrafish/i);
+  expect(await metrics()).toMatch(/customer=\[ERASED_\d\][\s\S]*intent=refund/);
+  expect(monitor.status().alerts.map(({ id, state }) => [id, state])).toEqual(
+    before.alerts.map(({ id, state }) => [id, state]),
+  );
+  expect(statSync(temporary).mtimeMs).toBe(touched);
+  expect(() => monitor.store.db.run(`UPDATE audit SET subject = 'candidate 2'`)).toThrow('append-only');
 });

@@ -16,6 +16,7 @@ import { type KafkaBroker, startKafka } from './support/index.ts';
 
 const SOON = { timeout: 60_000, interval: 50 };
 const EMAIL = 'anna.k@example.com';
+const secret = 'a synthetic secret for tests';
 
 let kafka: KafkaBroker;
 beforeAll(async () => {
@@ -58,11 +59,12 @@ test('a topic that would feed itself, or none at all, is a config error', () => 
   const faults = [
     [{ kafka: reading(['a'], { dead_letter_topic: 'a' }) }, /line \d+: kafka.dead_letter_topic: "a" is also read/],
     [{ kafka: reading(['a'], { dead_letter_topic: 'b', otlp: { logs: ['b'] } }) }, /"b" is also read/],
-    [{ kafka: reading(['a'], { dead_letter_topic: 'b' }), forward: { topic: 'b' } }, /"b" is also read/],
-    [{ kafka: reading(['a']), forward: { topic: 'a' } }, /forward.topic: "a" is also a source/],
+    [{ kafka: reading(['a'], { dead_letter_topic: 'b' }), forward: { topic: 'b', secret } }, /"b" is also read/],
+    [{ kafka: reading(['a']), forward: { topic: 'a', secret } }, /forward.topic: "a" is also a source/],
     [{ kafka: reading(['a'], { otlp: { traces: ['a'] } }) }, /named twice/],
     [{ kafka: reading([]) }, /nothing would be read/],
-    [{ forward: { topic: 'a' } }, /forwarders write to Kafka/],
+    [{ kafka: reading(['a']), forward: { topic: 'b' } }, /forward.secret: .*random characters/],
+    [{ forward: { topic: 'a', secret } }, /forwarders write to Kafka/],
   ];
   for (const [settings, message] of faults) expect(() => loadConfig(writeConfig(settings))).toThrow(message);
 });
@@ -140,7 +142,7 @@ test('beside a pod it answers only once Kafka has the records, and needs no secr
   const unset = ['$', '{SHADOWEVAL_UNSET}'].join('');
   const { url, log } = await forwarderHere({
     kafka: reading([]),
-    forward: { topic: 'from-pod' },
+    forward: { topic: 'from-pod', secret },
     fields: { output: 'reply.text', subject_id: 'customer' },
     sample: { rate: 0 },
     judge: { base_url: unset, model: 'judge', api_key: unset },
@@ -181,7 +183,7 @@ test('beside a pod it answers only once Kafka has the records, and needs no secr
   expect(JSON.parse(written[0].value)).toMatchObject({
     output: 'Write to [EMAIL_1]',
     timestamp: expect.stringMatching(/^2026-03-01T00:00:00/),
-    subject_id: 'c-9',
+    subject_id: expect.stringMatching(/^anon_/),
   });
   const metrics = await textAt(`${url}/metrics`);
   expect(metrics).toMatch(/fate="forwarded"} 1\n.*fate="sampled_out"} 0\n.*fate="invalid"} 2\n/);
@@ -190,7 +192,7 @@ test('beside a pod it answers only once Kafka has the records, and needs no secr
 
 test('a forwarder that samples less than the monitor is noticed, even if it passes on nothing', async () => {
   await createTopics('silent', 'thin');
-  const settings = { kafka: reading([]), forward: { topic: 'silent' } };
+  const settings = { kafka: reading([]), forward: { topic: 'silent', secret } };
   await forwarderHere({ ...settings, sample: { rate: 0 } });
   await kafka.produce('thin', [{ value: '{"request_id":"a","output":"Hi"}', headers: { 'shadoweval-rate': '0.5' } }]);
   const [announced, told] = [await testApp(settings), await testApp({ kafka: reading(['thin']) })];
@@ -221,7 +223,7 @@ test('three forwarders on twelve partitions, one killed midway, give the verdict
       'source',
       records.map((record) => ({ key: record.request_id, value: JSON.stringify(record) })),
     );
-  const sharedFile = { kafka: reading(['source'], { session_timeout: '3s' }), forward: { topic: 'sampled' } };
+  const sharedFile = { kafka: reading(['source'], { session_timeout: '3s' }), forward: { topic: 'sampled', secret } };
   const [alone, behind] = [{ kafka: reading(['source'], { group: 'alone' }) }, sharedFile].map((sections) =>
     testMonitor({ ...settings, ...sections }),
   );

@@ -41,7 +41,7 @@ async function change(
   );
   const status = statusOf(monitor);
   const restart = status.notices.find(({ kind }) => kind === 'restart_needed');
-  if (restart) console.error(restart.message);
+  if (restart) console.error(printable(restart.message));
   const alerts = status.alerts.filter(({ state }) => state === 'open');
   show(options, { ...describeBaseline(monitor, baseline), alerts }, (report) =>
     page(

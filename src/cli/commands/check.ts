@@ -8,7 +8,7 @@ import { createToolkit, type Toolkit } from '../../monitor/toolkit.ts';
 import { command } from '../arguments.ts';
 import type { Options } from '../context.ts';
 import { withProgress } from '../progress.ts';
-import { page, paint, printable, show } from '../terminal.ts';
+import { page, paint, printableLines, show } from '../terminal.ts';
 
 interface Checked {
   name: string;
@@ -48,7 +48,8 @@ async function check(options: Options): Promise<void> {
   const width = Math.max(...checks.map(({ name }) => name.length));
   const lines = checks.flatMap(({ name, ok, details }) =>
     details.map(
-      (detail) => `${ok ? paint('ok  ', 'green') : paint('FAIL', 'red')}  ${name.padEnd(width)}  ${printable(detail)}`,
+      (detail) =>
+        `${ok ? paint('ok  ', 'green') : paint('FAIL', 'red')}  ${name.padEnd(width)}  ${printableLines(detail, '      ')}`,
     ),
   );
   show(options, { ok: failed === 0, checks }, () =>

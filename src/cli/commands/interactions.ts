@@ -7,7 +7,7 @@ import { findInteractions, type SearchPage } from '../../report/interactions.ts'
 import { collect, command, wholeNumber } from '../arguments.ts';
 import { type Options, withMonitor } from '../context.ts';
 import { withProgress } from '../progress.ts';
-import { page, show } from '../terminal.ts';
+import { page, printable, show } from '../terminal.ts';
 import { interactionTable } from '../views/interaction.ts';
 
 function list(options: Options & FilterText & { limit: number }): Promise<void> {
@@ -33,7 +33,7 @@ function list(options: Options & FilterText & { limit: number }): Promise<void> 
     });
     show(options, found.interactions, (interactions) =>
       interactions.length === 0
-        ? `No stored interaction matches. ${hints.join(' ')}`.trim()
+        ? printable(`No stored interaction matches. ${hints.join(' ')}`.trim())
         : page(
             interactionTable(interactions, filter.grader),
             found.next && `These are the newest ${options.limit}. Raise --limit for more.`,

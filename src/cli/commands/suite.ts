@@ -9,6 +9,7 @@ import { type Format, render } from '../../golden/formats.ts';
 import { generateCases } from '../../golden/generate.ts';
 import { mergedSuite } from '../../golden/merged-suite.ts';
 import { leftOutOfPromptfoo } from '../../golden/promptfoo.ts';
+import { createMasker } from '../../mask/masker.ts';
 import { createToolkit } from '../../monitor/toolkit.ts';
 import { Store } from '../../store/store.ts';
 import { command } from '../arguments.ts';
@@ -26,7 +27,9 @@ interface ExportOptions extends Options {
 /** These commands also run in a checkout that has no database, and must not leave one there. */
 async function withStoreIfAny(options: Options, work: (config: Config, store?: Store) => unknown): Promise<void> {
   const config = loadConfig(options.config);
-  const store = existsSync(config.database) ? new Store(config.database) : undefined;
+  const store = existsSync(config.database)
+    ? new Store(config.database, { masker: createMasker(config.mask) })
+    : undefined;
   try {
     await work(config, store);
   } finally {

@@ -14,11 +14,9 @@ export function rangePage({ from, to, excluded, records, versions, series, advic
         .join(', ')}`,
   );
   return page(
-    printable(
-      [`${plural(records, 'sampled record')} from ${formatTime(from)} to ${formatTime(to)} UTC${gaps}`, ...mixes].join(
-        '\n',
-      ),
-    ),
+    [`${plural(records, 'sampled record')} from ${formatTime(from)} to ${formatTime(to)} UTC${gaps}`, ...mixes]
+      .map(printable)
+      .join('\n'),
     section(
       'Series (the smallest drop takes 30 days to page; each figure is met about half the time)',
       series,

@@ -4,7 +4,7 @@ import { caseText } from '../../golden/case-file.ts';
 import type { Accepted } from '../../triage/decide.ts';
 import type { CandidateSummary } from '../../triage/list.ts';
 import type { CandidateReport } from '../../triage/show.ts';
-import { bullets, heading, page, printable, section, table } from '../terminal.ts';
+import { bullets, heading, page, printable, printableLines, section, table } from '../terminal.ts';
 import { transcript } from './interaction.ts';
 import { measureName } from './rates.ts';
 
@@ -40,7 +40,7 @@ export function candidatePage(candidate: CandidateReport, chosen: number): strin
   const example = examples[chosen - 1];
   return page(
     heading(printable(`Candidate ${id}: ${measureName(candidate)}: ${candidate.fault}`)),
-    printable([seen, ...spread].join('\n')),
+    [seen, ...spread].map(printable).join('\n'),
     section('Decisions', decisions, (all) =>
       bullets(all.map((each) => `${formatTime(each.at)}  ${each.by}: ${each.ruling} ${each.case_id ?? ''}`.trimEnd())),
     ),
@@ -53,7 +53,7 @@ export function candidatePage(candidate: CandidateReport, chosen: number): strin
     example && `${heading(`Example ${chosen}`)}\n${transcript(example.interaction)}`,
     example &&
       candidate.state === 'open' &&
-      `${heading(`The case that \`cases accept ${id}\` would draft`)}\n${printable(caseText(example.draft).trimEnd())}`,
+      `${heading(`The case that \`cases accept ${id}\` would draft`)}\n${printableLines(caseText(example.draft).trimEnd())}`,
   );
 }
 

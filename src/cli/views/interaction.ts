@@ -4,29 +4,29 @@ import { textOf } from '../../domain/json.ts';
 import type { Outcome } from '../../domain/verdict.ts';
 import type { InteractionSummary } from '../../report/interactions.ts';
 import type { StoredVerdict } from '../../store/verdicts.ts';
-import { type Colour, paint, printable, type TableCell, table } from '../terminal.ts';
+import { type Colour, paint, printable, printableLines, type TableCell, table } from '../terminal.ts';
 
 const OUTCOME_COLOURS: Record<Outcome, Colour> = { pass: 'green', fail: 'red', skip: 'dim', error: 'yellow' };
 const LONG_ASIDE = 300;
 
 function line(speaker: string, text: string, limit = Infinity): string {
   const cut = text.length > limit ? `${text.slice(0, limit).toWellFormed()}… (--json has it all)` : text;
-  return `${paint(speaker.padEnd(8), 'dim')}${printable(cut).replaceAll('\n', `\n${' '.repeat(8)}`)}`;
+  return `${paint(speaker.padEnd(8), 'dim')}${printableLines(cut, ' '.repeat(8))}`;
 }
 
 export function transcript(interaction: Interaction): string {
   const { timestamp, slices, versions, metrics, system, context } = interaction;
   const facts = [slices, versions, metrics].flatMap(Object.entries).map((pair) => pair.join('='));
   return [
-    line('record', [timestamp, ...facts].join('  ')),
+    line('record', printable([timestamp, ...facts].join('  '))),
     ...(system ? [line('system', system, LONG_ASIDE)] : []),
-    ...context.map(({ id, text }) => line('context', id ? `[${id}] ${text}` : text, LONG_ASIDE)),
+    ...context.map(({ id, text }) => line('context', id ? `[${printable(id)}] ${text}` : text, LONG_ASIDE)),
     ...allTurns(interaction).flatMap(({ input, tool_calls, output }) => [
       ...(input ? [line('user', input)] : []),
       ...tool_calls.map((call) =>
         line(
           'tool',
-          `${call.name}(${textOf(call.arguments)}) -> ${textOf(call.result ?? (call.error === true ? 'an error' : call.error))}`,
+          `${printable(call.name)}(${textOf(call.arguments)}) -> ${textOf(call.result ?? (call.error === true ? 'an error' : call.error))}`,
           LONG_ASIDE,
         ),
       ),

@@ -88,10 +88,10 @@ class Intake {
   take(sampled: SampledRecord): 'stored' | 'duplicate' | 'too_old' {
     const { monitor, now, isLive } = this;
     const { store, config } = monitor;
-    const { interaction, time, subjectId, position, graders, ungradable } = sampled;
-    const { request_id: requestId, conversation_id: conversationId = null } = interaction;
+    const { interaction, personalIds, time, subjectId, position, graders, ungradable } = sampled;
+    const { request_id: requestId, conversation_id: conversationId = null } = { ...interaction, ...personalIds };
     if (store.interactions.has(requestId)) {
-      this.reusedIds += Number(store.interactions.isReused(interaction));
+      this.reusedIds += Number(store.interactions.isReused(requestId, interaction));
       return 'duplicate';
     }
     const subjectHash =
@@ -104,15 +104,19 @@ class Intake {
     const cellId = this.file(watchedLabels(interaction, config), Math.floor(minute / 60));
     // At a rate of 0 a damaged record is outside the kept sample, so no baseline owns it and no regrading can pass it.
     const [baseRate, unfinished] = ungradable ? [0, 0] : [sampled.baseRate, graders.length];
-    const id = store.interactions.insert(interaction, {
-      subjectHash,
-      arrivedAt: now,
-      minute,
-      cellId,
-      position,
-      baseRate,
-      unfinished,
-    });
+    const id = store.interactions.insert(
+      interaction,
+      {
+        subjectHash,
+        arrivedAt: now,
+        minute,
+        cellId,
+        position,
+        baseRate,
+        unfinished,
+      },
+      personalIds,
+    );
     if (ungradable) giveErrors(monitor, this.writer, id, graders, ungradable);
     else for (const grader of graders) this.jobs.getOrInsert(grader, []).push(id);
 

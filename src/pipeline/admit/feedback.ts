@@ -40,8 +40,8 @@ type Fate = Exclude<keyof FeedbackReceipt, 'rejected'>;
 
 function file(monitor: Monitor, requestId: string, metrics: Metrics): Fate {
   const { store, config, graders, clock } = monitor;
-  const position = positionOf(requestId);
   const record = store.interactions.byRequestId(requestId);
+  const position = record?.position ?? positionOf(requestId);
   const rate = record?.baseRate ?? largestRate(config.sample, []);
   if (store.erasure.hasTombstone({ requestId, conversationId: null, subjectHash: null }, 0)) return 'too_late';
   let fate: Fate = 'sampled_out';
@@ -78,7 +78,9 @@ export function takeFeedback(monitor: Monitor, deliveries: readonly Delivery[]):
     if ('invalid' in feedback) return reject(feedback.invalid, feedback.error);
     // Only names from the config are kept, so no text of the sender's reaches the disk.
     const metrics = Object.entries(feedback.metrics).filter(([name]) => known.includes(name));
-    if (metrics.length > 0) return [{ ...feedback, metrics: Object.fromEntries(metrics) }];
+    const measures = monitor.masker.metrics(Object.fromEntries(metrics));
+    if (Object.keys(measures).length > 0) return [{ ...feedback, metrics: measures }];
+    if (metrics.length > 0) return reject('bad_field', 'the value looks like a card or a phone number; send a measure');
     const remedy = didYouMean(Object.keys(feedback.metrics)[0] ?? '', known) ?? 'Add a grader of type metric for it.';
     return reject('bad_field', `no grader reads any of these metrics. ${remedy}`);
   });

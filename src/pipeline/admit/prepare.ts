@@ -5,6 +5,7 @@ import { positionOf } from '../../domain/hash.ts';
 import type { Interaction } from '../../domain/interaction.ts';
 import type { Masked } from '../../domain/masked.ts';
 import { baseRates, graderRate, largestRate } from '../../domain/sample-rates.ts';
+import type { PersonalIds } from '../../mask/ids.ts';
 import type { Invalid } from '../../record/invalid.ts';
 import type { RecordHead, RecordReader } from '../../record/reader.ts';
 
@@ -19,14 +20,15 @@ function isAsciiText(text: string): boolean {
  */
 function peekAt(delivery: Delivery, reader: RecordReader): Omit<RecordHead, 'open'> | undefined {
   if (!('bytes' in delivery) || isAscii(delivery.bytes) || !isUtf8(delivery.bytes)) return undefined;
-  const { place, forwardedRate, bytes } = delivery;
-  const head = reader.head({ place, forwardedRate, text: bytes.toString('latin1') }, 0);
+  const { place, forwardedRate, sealedIds, bytes } = delivery;
+  const head = reader.head({ place, forwardedRate, sealedIds, text: bytes.toString('latin1') }, 0);
   return 'invalid' in head || !isAsciiText(head.requestId) ? undefined : head;
 }
 
 /** A record that some grader takes, ready to be stored. */
 export interface SampledRecord extends Pick<Rejection, 'index' | 'place'> {
   interaction: Masked<Interaction>;
+  personalIds?: PersonalIds;
   time: number;
   subjectId?: string;
   /** For a trace, whose subject's id was hashed on arrival. */
@@ -112,7 +114,7 @@ export function createPrepare(reader: RecordReader, config: Pick<Config, 'sample
 
     const parsed = head.open();
     if ('invalid' in parsed) return parsed;
-    const { masked, found } = parsed.mask();
+    const { masked, found, personalIds } = parsed.mask();
     const takers = graders.filter(([, settings]) => position < graderRate(baseRate, settings));
     const { time, subjectId, ungradable } = parsed;
     return {
@@ -122,6 +124,7 @@ export function createPrepare(reader: RecordReader, config: Pick<Config, 'sample
       subjectId,
       ungradable,
       interaction: masked,
+      personalIds,
       position,
       baseRate,
       graders: takers.map(([name]) => name),

@@ -42,7 +42,7 @@ interface GraderChanges {
  */
 export class VerdictWriter {
   private readonly byInstrument = new Map<number, GraderChanges>();
-  private readonly conversations = new Map<string, { day: number; conversationId: string; voters: Voters }>();
+  private readonly conversations = new Map<string, { day: number; digest: string; voters: Voters }>();
   /** A record's verdicts come one after another. */
   private latest?: { record: RecordRow; voters: Voters };
 
@@ -105,8 +105,7 @@ export class VerdictWriter {
 
   close(): void {
     const { store } = this.monitor;
-    for (const { day, conversationId, voters } of this.conversations.values())
-      store.voters.save(day, conversationId, voters);
+    for (const { day, digest, voters } of this.conversations.values()) store.voters.save(day, digest, voters);
     for (const pending of this.byInstrument.values()) {
       for (const { measure, changes } of pending.measures) store.buckets.apply(measure, changes);
       store.instruments.noteOutcomes(pending.id, pending.verdicts);
@@ -151,14 +150,14 @@ export class VerdictWriter {
 
   private votersOf(record: RecordRow, conversationId: string): Voters {
     if (this.latest?.record !== record) {
-      const day = votingDay(conversationId, record.minute);
-      const key = `${day} ${conversationId}`;
-      const known = this.conversations.get(key) ?? {
+      const { ids, voters } = this.monitor.store;
+      const day = votingDay(conversationId, record.minute, record.dayOffset ?? undefined);
+      const digest = ids.key.digest(conversationId);
+      const known = this.conversations.getOrInsertComputed(`${day} ${digest}`, () => ({
         day,
-        conversationId,
-        voters: this.monitor.store.voters.voters(day, conversationId),
-      };
-      this.conversations.set(key, known);
+        digest,
+        voters: voters.voters(day, digest),
+      }));
       this.latest = { record, voters: known.voters };
     }
     return this.latest.voters;

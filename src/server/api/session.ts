@@ -40,6 +40,7 @@ export function routeSession(server: FastifyInstance, { service, auth, unit }: C
     return sessionOf(token);
   });
   server.delete('/api/session', (request, reply) => {
+    tokens.signOut(request);
     setCookie(request, reply, '', 0);
     return sessionOf();
   });

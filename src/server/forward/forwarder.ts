@@ -11,6 +11,7 @@ import { messageOf, UsageError } from '../../domain/errors.ts';
 import { isObject } from '../../domain/json.ts';
 import type { Log } from '../../domain/log.ts';
 import { type Clock, MINUTE, SECOND } from '../../domain/time.ts';
+import { IdKey } from '../../mask/ids.ts';
 import { routeBatches } from '../../sources/http/records.ts';
 import { startKafkaSource } from '../../sources/kafka/source.ts';
 import { TopicWriter } from '../../sources/kafka/writer.ts';
@@ -40,10 +41,10 @@ export function loadForwarderConfig(path: string): Config {
 export async function startForwarder(config: Config, log: Log, clock: Clock): Promise<Listening> {
   const { kafka, forward } = config;
   if (!kafka || !forward)
-    throw new UsageError('The config does not say where to forward. Add a section: forward: { topic: … }');
+    throw new UsageError('The config does not say where to forward. Add a section: forward: { topic: …, secret: … }');
   const settings = forwardersView(kafka);
   const writer = new TopicWriter(settings, forward.topic, log);
-  const relay = new Relay(config, writer, clock);
+  const relay = new Relay(config, new IdKey(forward.secret), writer, clock);
   const stopping = new AbortController();
   let writable = false;
 

@@ -2,12 +2,13 @@ import type { Config } from '../../config/schema.ts';
 import type { Admit, Rejection } from '../../domain/delivery.ts';
 import { largestRate } from '../../domain/sample-rates.ts';
 import type { Clock } from '../../domain/time.ts';
+import type { IdKey } from '../../mask/ids.ts';
 import type { Masker } from '../../mask/masker.ts';
 import { createMasker } from '../../mask/masker.ts';
 import { readerFor } from '../../monitor/toolkit.ts';
-import { createPrepare, type Prepare } from '../../pipeline/admit/prepare.ts';
+import { createPrepare, type Prepare, type SampledRecord } from '../../pipeline/admit/prepare.ts';
 import { OUR_FORM } from '../../record/fields.ts';
-import { RATE_HEADER } from '../../sources/kafka/deliveries.ts';
+import { IDS_HEADER, RATE_HEADER } from '../../sources/kafka/deliveries.ts';
 import type { Outgoing, TopicWriter } from '../../sources/kafka/writer.ts';
 
 const TOO_LARGE = "the record is too large for forward.topic; raise the topic's max.message.bytes";
@@ -29,6 +30,7 @@ export class Relay {
 
   constructor(
     config: Config,
+    private readonly key: IdKey,
     private readonly writer: TopicWriter,
     private readonly clock: Clock,
   ) {
@@ -48,18 +50,27 @@ export class Relay {
     await this.writer.write([{ key: RATE_HEADER, value: null, headers: this.#headers }]);
   }
 
+  /** The monitor samples, finds and erases by the original ids, so they go along, sealed. */
+  private outgoing({ interaction, personalIds, subjectId, ungradable }: SampledRecord): Outgoing {
+    const record = this.key.withHashes(interaction, personalIds);
+    const sealed = (personalIds ?? subjectId) && this.key.seal(JSON.stringify({ ...personalIds, subjectId }));
+    return {
+      key: record.request_id,
+      value: JSON.stringify({ ...record, subject_id: subjectId && this.key.hash(subjectId), ungradable, ...OUR_FORM }),
+      headers: { ...this.#headers, ...(sealed && { [IDS_HEADER]: sealed }) },
+    };
+  }
+
   readonly admit: Admit = async (deliveries) => {
     const now = this.clock();
     const rejected: Rejection[] = [];
     const records = deliveries.flatMap((delivery, index) => {
       const prepared = this.#prepare([delivery], now);
       for (const rejection of prepared.rejected) rejected.push({ ...rejection, index });
-      return prepared.sampled.map(({ interaction, subjectId, ungradable, found }) => ({
-        key: interaction.request_id,
-        value: JSON.stringify({ ...interaction, subject_id: subjectId, ungradable, ...OUR_FORM }),
-        headers: this.#headers,
+      return prepared.sampled.map((record) => ({
+        ...this.outgoing(record),
         origin: { index, place: delivery.place },
-        found,
+        found: record.found,
       }));
     });
     const sampledOut = deliveries.length - records.length - rejected.length;

@@ -19,11 +19,26 @@ function maskedAsToolResult(result: string, masker: Masker): string {
   );
 }
 
+/** A key, a string or a number, in valid JSON. */
+const JSON_TOKEN = /("[^"\\]*(?:\\.[^"\\]*)*"|-?\d[\d.e+-]*)(\s*:)?/gi;
+const LONGEST_ID = 512;
+
+/** Nothing says which fields of an invalid record are its ids, so any single word may be one. */
+function withoutIds(json: string, masker: Masker): string {
+  let key = '';
+  return json.replace(JSON_TOKEN, (token, value: string, colon?: string) => {
+    if (colon) key = value;
+    if (colon || value.length > LONGEST_ID || /\s|^-?\d+\./.test(value)) return token;
+    return key === '"subject_id"' || masker.isPersonalId(value.replace(/^"|"$/g, '')) ? '"[ID_1]"' : token;
+  });
+}
+
 function contentOf(delivery: Delivery | undefined, { code }: Rejection, masker: Masker): Content {
   if (!delivery || code === 'too_large' || code === 'too_deep') return OMITTED;
   const text = 'text' in delivery ? delivery.text : 'bytes' in delivery ? utf8(delivery.bytes) : undefined;
   if (text === undefined) return OMITTED;
-  if (parseIfJson(text) !== text) return { value: maskedAsToolResult(text, masker), form: 'masked' };
+  if (parseIfJson(text) !== text)
+    return { value: withoutIds(maskedAsToolResult(text, masker), masker), form: 'masked' };
   // In broken JSON the masker could neither read escapes nor tell which key a value stands under.
   return { value: text.replace(/[^{}[\]:,"'\\ \n]/g, '*'), form: 'outline' };
 }

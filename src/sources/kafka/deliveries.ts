@@ -12,6 +12,8 @@ const PREFIX_LENGTHS = [5, 17];
 /** A forwarder's sampling rate. On a record with no value, it is the forwarder announcing itself. */
 export const RATE_HEADER = 'shadoweval-rate';
 
+export const IDS_HEADER = 'shadoweval-ids';
+
 export interface Portion {
   deliveries: Delivery[];
   /** Each delivery's offset. */
@@ -52,7 +54,8 @@ function deliveryOf({ topic, partition }: Batch, message: KafkaMessage, settings
       return { place, sentAt, forwardedRate, requestId, bytes };
     return { place, problem: 'the request id is not text. Send it as a UTF-8 string, or remove kafka.request_id.' };
   }
-  if (bytes[0] === OPENING_BRACE) return { place, sentAt, forwardedRate, bytes };
+  const sealedIds = headerOf(message, IDS_HEADER)?.toString();
+  if (bytes[0] === OPENING_BRACE) return { place, sentAt, forwardedRate, sealedIds, bytes };
   const text = utf8(bytes);
   if (text === undefined) return { place, problem: 'the value is not UTF-8 text. Send JSON, not Avro or Protobuf.' };
   return { place, sentAt, forwardedRate, text };
