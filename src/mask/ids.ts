@@ -16,9 +16,11 @@ const NOTHING_KNOWN = new KnownValues();
 
 /** UUIDs and long hex numbers, whose digits spell a phone now and then by chance. */
 const RANDOM = /[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}|(?<![a-z\d])(?=\d*[a-f])(?![a-f]+\d{10,13}\b)[\da-f]{12,}/gi;
-/** WhatsApp's message ids hold the phone in base64. */
-const PHONE_IN_GROUPS =
-  /^wamid\.|(?:\+|%2B)[1-9]\d{7}|(?<!\d)(?:[2-9]\d\d[-._ ]\d{3}[-._ ]\d{4}|9\d\d[-._ ]\d{3}[-._ ]\d\d[-._ ]\d\d)(?!\d)/i;
+/** A phone with its country code. WhatsApp's message ids hold one in base64. */
+const INTERNATIONAL = /^wamid\.|(?:\+|%2B)[1-9]\d{7}/i;
+/** A North American or Russian phone, an SSN or a SNILS. In prose, one that is joined to a word is taken for a code. */
+const IN_GROUPS =
+  /(?<!\d)(?:[2-9]\d\d[-._ ]\d{3}[-._ ]\d{4}|\d{3}[-_ ]\d{3}[-_ ]\d{2,3}[-_ ]\d\d|\d{3}-\d\d-\d{4})(?!\d)/;
 /** As long as a phone, with or without its country code, or a Russian account. */
 const BARE_NUMBER =
   /(?<!\d|(?:order|invoice|ticket|txn|transaction)(?:[-_:]?id)?[-_:#]?)(?:\d{10,13}|4\d{4}(?:810|643|840|978)\d{12})(?!\d)/gi;
@@ -37,8 +39,8 @@ export function isHashedId(id: string): boolean {
 export function isPersonalId(id: string, finder: Finder, known = NOTHING_KNOWN): boolean {
   if (isHashedId(id)) return false;
   const rest = id.replace(RANDOM, ' ');
-  if (PHONE_IN_GROUPS.test(rest) || rest.match(BARE_NUMBER)?.some((digits) => !TIME_OR_COUNTER.test(digits)))
-    return true;
+  if (INTERNATIONAL.test(id) || IN_GROUPS.test(rest)) return true;
+  if (rest.match(BARE_NUMBER)?.some((digits) => !TIME_OR_COUNTER.test(digits))) return true;
   if (finder.find(id, IDENTIFIER, NOTHING_KNOWN).length > 0) return true;
   return !known.isEmpty && [rest, rest.replace(WORD_BREAK, ' ')].some((text) => known.find(text, false).length > 0);
 }

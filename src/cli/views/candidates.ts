@@ -1,5 +1,6 @@
 import { formatNumber, formatTime, plural } from '../../domain/format.ts';
-import { sliceName } from '../../domain/labels.ts';
+import type { GoldenCase } from '../../domain/golden-case.ts';
+import { mapLabels, sliceName } from '../../domain/labels.ts';
 import { caseText } from '../../golden/case-file.ts';
 import type { Accepted } from '../../triage/decide.ts';
 import type { CandidateSummary } from '../../triage/list.ts';
@@ -28,6 +29,12 @@ export function candidateTable(candidates: CandidateSummary[]): string {
   );
 }
 
+function withNamesOnOneLine(draft: GoldenCase): GoldenCase {
+  const flat = (key: string, value: unknown): unknown =>
+    key === 'name' && typeof value === 'string' ? printable(value) : value;
+  return mapLabels(JSON.parse(JSON.stringify(draft), flat), (_key, value) => printable(value));
+}
+
 export function candidatePage(candidate: CandidateReport, chosen: number): string {
   const { id, examples, decisions } = candidate;
   const spread = Object.entries({ ...candidate.slices, ...candidate.versions }).map(
@@ -53,7 +60,7 @@ export function candidatePage(candidate: CandidateReport, chosen: number): strin
     example && `${heading(`Example ${chosen}`)}\n${transcript(example.interaction)}`,
     example &&
       candidate.state === 'open' &&
-      `${heading(`The case that \`cases accept ${id}\` would draft`)}\n${printableLines(caseText(example.draft).trimEnd())}`,
+      `${heading(`The case that \`cases accept ${id}\` would draft`)}\n${printableLines(caseText(withNamesOnOneLine(example.draft)).trimEnd())}`,
   );
 }
 
