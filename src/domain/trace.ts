@@ -1,4 +1,4 @@
-import type { ContextItem, Metrics, ToolCall } from './interaction.ts';
+import type { ContextItem, Interaction, Metrics, ToolCall, Turn } from './interaction.ts';
 import type { Json } from './json.ts';
 import type { Labels } from './labels.ts';
 
@@ -13,6 +13,8 @@ export interface Fragment {
   spanId: string;
   /** Empty for the root, and absent for a log record, which adds to its span. */
   parentId?: string;
+  /** Set if its parent is in another process, such as a gateway, whose spans may never come here. */
+  isEntry?: true;
   /** Milliseconds since the epoch, or 0 if unknown. */
   start: number;
   end: number;
@@ -23,6 +25,12 @@ export interface Fragment {
   output?: Move[];
   /** What a chain was asked, before a template wrapped it. */
   question?: string;
+  /** What an agent says that it answered. */
+  answer?: string;
+  /** The tools that a model was given to answer with. */
+  answerTools?: string[];
+  /** For a model call in which no text was found: the attribute that seems to hold it. */
+  unread?: string;
   context?: ContextItem[];
   model?: string;
   inputTokens?: number;
@@ -35,4 +43,9 @@ export interface Fragment {
   damage?: string;
   /** Once masked: the kind of value behind each of its tokens. */
   tokens?: Record<string, string>;
+  /** Once masked: stands for the rules and the known values that it was masked with. */
+  stamp?: string;
 }
+
+/** The part of a record that says what happened. */
+export type TraceContent = Turn & Pick<Interaction, 'turn' | 'system' | 'earlier_turns' | 'context'>;

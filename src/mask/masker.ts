@@ -98,7 +98,7 @@ function kept<T>(value: T): Later<T> {
   return () => value;
 }
 
-function readInteraction(masking: Masking, raw: Interaction): Later<Interaction> {
+export function readInteraction(masking: Masking, raw: Interaction): Later<Interaction> {
   return whole<Interaction>({
     request_id: kept(raw.request_id),
     timestamp: kept(raw.timestamp),

@@ -1,10 +1,11 @@
-import { createHmac } from 'node:crypto';
-import type { ToolCall } from '../domain/interaction.ts';
-import type { Labels } from '../domain/labels.ts';
+import { createHmac, randomBytes } from 'node:crypto';
+import type { Interaction } from '../domain/interaction.ts';
 import type { Masked } from '../domain/masked.ts';
-import type { Fragment, Move } from '../domain/trace.ts';
+import type { Fragment, TraceContent } from '../domain/trace.ts';
 import { Finder, type Place } from './finder.ts';
+import { readFragment, valuesOfContent, valuesOfFragment } from './fragment.ts';
 import { KnownValues } from './known-values.ts';
+import { readInteraction } from './masker.ts';
 import { type Later, Masking } from './masking.ts';
 import { Numbering, placeholdersIn } from './placeholders.ts';
 import { type MaskedRange, rewriteRanges } from './ranges.ts';
@@ -47,6 +48,16 @@ class TokenFinder extends Finder {
   }
 }
 
+export interface OpenTrace {
+  /** Masked with the present rules, and with all that the trace has shown to be personal. */
+  fragments: Masked<Fragment>[];
+  /** The record with content that was put together from those fragments, its size, and the kind of each masked value. */
+  fill(
+    head: Masked<Interaction>,
+    content: TraceContent,
+  ): { record: Masked<Interaction>; bytes: number; kinds: string[] };
+}
+
 /**
  * Masks a trace piece by piece. Counting values from 1 in each batch would give two different cards one placeholder, so
  * a value becomes a token that depends only on the value, the trace and a secret. `numberTokens` counts them at the end.
@@ -54,7 +65,10 @@ class TokenFinder extends Finder {
 export class TraceMasker {
   readonly #finder: TokenFinder;
   /** The values that stood under personal keys, by trace. They are unmasked, so they are held in memory only. */
-  readonly #learnt = new Map<string, Learnt>();
+  readonly #learnt = new Map<string, { values: Learnt; stamp: string }>();
+  /** Another process may have had other rules. */
+  readonly #run = randomBytes(6).toString('base64url');
+  #stamps = 0;
 
   constructor(
     settings: MaskSettings,
@@ -64,20 +78,63 @@ export class TraceMasker {
   }
 
   mask(traceId: string, fragments: readonly Fragment[]): Masked<Fragment>[] {
-    const known = new ListedValues(this.#learnt.get(traceId));
-    const trace = { key: `${this.secret} ${traceId}`, tokens: {} };
-    this.#finder.trace = trace;
-    const masking = new Masking(this.#finder, known);
-    const masked = fragments.map((fragment) => readFragment(masking, fragment)).map((write) => write());
-    if (known.learnt.size > 0) this.#learnt.set(traceId, known.learnt);
-    if (this.#learnt.size > TRACES_REMEMBERED) this.forget(this.#learnt.keys().next().value ?? '');
-    const hasTokens = Object.keys(trace.tokens).length > 0;
-    return masked.map((fragment) => (hasTokens ? withTokens(fragment, trace.tokens) : fragment) as Masked<Fragment>);
+    const { masked, tokens } = this.#masked(traceId, (masking) => {
+      const parts = fragments.map((fragment) => readFragment(masking, fragment));
+      return () => parts.map((write) => write());
+    });
+    const [stamp, hasTokens] = [this.#stampOf(traceId), Object.keys(tokens).length > 0];
+    return masked.map((each) => ({ ...(hasTokens ? withTokens(each, tokens) : each), stamp }) as Masked<Fragment>);
   }
 
-  /** Hides in the earlier spans what only a later one showed to be personal. */
-  maskAgain(traceId: string, fragments: Masked<Fragment>[]): Masked<Fragment>[] {
-    return this.#learnt.has(traceId) ? this.mask(traceId, fragments) : fragments;
+  /**
+   * For assembly. A span is masked again only if a later one showed something to be personal, or another process
+   * masked it. The record is masked again only if it has a text that no span has, such as two messages joined.
+   */
+  open(traceId: string, stored: Masked<Fragment>[]): OpenTrace {
+    const fragments = [...stored];
+    for (;;) {
+      const stamp = this.#stampOf(traceId);
+      const stale = [...fragments.entries()].filter(([, fragment]) => fragment.stamp !== stamp);
+      if (stale.length === 0) break;
+      const again = this.mask(
+        traceId,
+        stale.map(([, fragment]) => fragment),
+      );
+      for (const [index, [at]] of stale.entries()) fragments[at] = again[index] as Masked<Fragment>;
+    }
+    const seen = new Set<unknown>([undefined, '', true, ...fragments.flatMap(valuesOfFragment)]);
+
+    const fill: OpenTrace['fill'] = (head, given) => {
+      const kinds: Record<string, string> = Object.assign({}, ...fragments.map(({ tokens }) => tokens));
+      let content = given;
+      if (!valuesOfContent(given).every((value) => seen.has(value))) {
+        const raw = { ...given, request_id: '', timestamp: '', slices: {}, versions: {}, metrics: {} };
+        const { masked, tokens } = this.#masked(traceId, (masking) => readInteraction(masking, raw));
+        const { turn, system, earlier_turns, input, tool_calls, output, context } = masked;
+        content = { turn, system, earlier_turns, input, tool_calls, output, context };
+        Object.assign(kinds, tokens);
+      }
+      const json = JSON.stringify(content);
+      const record = { ...head, ...JSON.parse(numbered(json, kinds)) };
+      return { record, bytes: Buffer.byteLength(json), kinds: Object.values(kinds) };
+    };
+    return { fragments, fill };
+  }
+
+  #masked<T>(traceId: string, read: (masking: Masking) => Later<T>): { masked: T; tokens: Record<string, string> } {
+    const known = new ListedValues(this.#learnt.get(traceId)?.values);
+    const before = known.learnt.size;
+    const trace = { key: `${this.secret} ${traceId}`, tokens: {} };
+    this.#finder.trace = trace;
+    const masked = read(new Masking(this.#finder, known))();
+    if (known.learnt.size > before)
+      this.#learnt.set(traceId, { values: known.learnt, stamp: `${this.#run} ${++this.#stamps}` });
+    if (this.#learnt.size > TRACES_REMEMBERED) this.forget(this.#learnt.keys().next().value ?? '');
+    return { masked, tokens: trace.tokens };
+  }
+
+  #stampOf(traceId: string): string {
+    return this.#learnt.get(traceId)?.stamp ?? this.#run;
   }
 
   forget(traceId: string): void {
@@ -95,60 +152,14 @@ function withTokens(fragment: Fragment, kinds: Record<string, string>): Fragment
 
 /** Turns tokens into the placeholders of an ordinary record, counted from 1. */
 export function numberTokens<T>(value: T, kinds: Record<string, string>): T {
-  const json = JSON.stringify(value);
+  return JSON.parse(numbered(JSON.stringify(value), kinds));
+}
+
+function numbered(json: string, kinds: Record<string, string>): string {
+  if (Object.keys(kinds).length === 0) return json;
   const numbering = new Numbering();
   numbering.reserve(json);
-  return JSON.parse(
-    rewriteRanges(json, placeholdersIn(json), ({ kind: token }) =>
-      Object.hasOwn(kinds, token) ? numbering.placeholder(String(kinds[token]), token) : undefined,
-    ),
+  return rewriteRanges(json, placeholdersIn(json), ({ kind: token }) =>
+    Object.hasOwn(kinds, token) ? numbering.placeholder(String(kinds[token]), token) : undefined,
   );
-}
-
-function readFragment(masking: Masking, fragment: Fragment): Later<Fragment> {
-  const input = fragment.input?.map((move) => readMove(masking, move));
-  const output = fragment.output?.map((move) => readMove(masking, move));
-  const question = masking.value(fragment.question);
-  const context = fragment.context?.map(({ id, text }) => ({ id: masking.value(id), text: masking.value(text) }));
-  const model = fragment.model === undefined ? undefined : masking.label(fragment.model, 'version');
-  const slices = readLabels(masking, fragment.slices);
-  const versions = readLabels(masking, fragment.versions, 'version');
-  const metrics = Object.entries(fragment.metrics ?? {}).map(([key, value]) => ({ key: masking.label(key), value }));
-  return () => ({
-    ...fragment,
-    input: input?.map((write) => write()),
-    output: output?.map((write) => write()),
-    question: question(),
-    context: context?.map(({ id, text }) => ({ id: id(), text: text() })),
-    model: model?.(),
-    slices: slices(),
-    versions: versions(),
-    metrics: fragment.metrics && Object.fromEntries(metrics.map(({ key, value }) => [key(), value])),
-  });
-}
-
-function readLabels(masking: Masking, labels: Labels | undefined, field?: string): Later<Labels | undefined> {
-  const pairs = Object.entries(labels ?? {}).map(([key, value]) => ({
-    key: masking.label(key),
-    value: masking.label(value, field ?? key),
-  }));
-  return () => labels && Object.fromEntries(pairs.map(({ key, value }) => [key(), value()]));
-}
-
-function readMove(masking: Masking, move: Move): Later<Move> {
-  if ('text' in move) {
-    const text = masking.value(move.text);
-    return () => ({ kind: move.kind, text: text() });
-  }
-  const part: Partial<ToolCall> = move.kind === 'call' ? move.call : move;
-  const name = masking.label(part.name ?? '');
-  const input = masking.value(part.arguments, true);
-  const result = masking.value(part.result, true);
-  const error = masking.value(part.error, true);
-  return () => {
-    const outcome = { name: name(), result: result(), error: error() };
-    return move.kind === 'call'
-      ? { kind: 'call', id: move.id, call: { ...outcome, arguments: input() ?? {} } }
-      : { kind: 'result', id: move.id, ...outcome, result: outcome.result ?? null };
-  };
 }

@@ -7,7 +7,7 @@ import { minuteOf } from '../../domain/time.ts';
 import type { Fragment } from '../../domain/trace.ts';
 import { TraceMasker } from '../../mask/trace.ts';
 import type { Monitor } from '../../monitor/monitor.ts';
-import type { Arrival } from '../../record/otlp/batch.ts';
+import type { Arrival, SpanBatch } from '../../record/otlp/batch.ts';
 import { LIVE, type WaitingTrace } from '../../store/spans.ts';
 import type { Store } from '../../store/store.ts';
 
@@ -17,7 +17,7 @@ type MaskedArrival = Arrival & { fragment: Masked<Fragment> };
 export interface PreparedSpans {
   traces: Map<string, MaskedArrival[]>;
   unsampled: number;
-  unsampledRoots: number;
+  unsampledTops: SpanBatch['unsampledTops'];
   unrelated: number;
   rejected: Receipt['rejected'];
 }
@@ -47,12 +47,13 @@ export async function prepareSpans(monitor: Monitor, deliveries: readonly Delive
     gradedMetrics: gradedMetrics(config),
     maxBytes: config.limits.record,
   };
-  const prepared: PreparedSpans = { traces: new Map(), unsampled: 0, unsampledRoots: 0, unrelated: 0, rejected: [] };
+  const prepared: PreparedSpans = { traces: new Map(), unsampled: 0, unsampledTops: [], unrelated: 0, rejected: [] };
   const traces = new Map<string, Arrival[]>();
   for (const [index, delivery] of deliveries.entries()) {
     if (!('otlp' in delivery)) continue;
     const batch = readBatch(delivery.otlp, delivery.signal, settings);
-    for (const count of ['unsampled', 'unsampledRoots', 'unrelated'] as const) prepared[count] += batch[count];
+    for (const count of ['unsampled', 'unrelated'] as const) prepared[count] += batch[count];
+    for (const top of batch.unsampledTops) prepared.unsampledTops.push(top);
     for (const { invalid, error } of batch.refused)
       prepared.rejected.push({ index, place: delivery.place, code: invalid, error });
     for (const arrival of batch.arrivals) traces.getOrInsert(arrival.traceId, []).push(arrival);
@@ -60,9 +61,10 @@ export async function prepareSpans(monitor: Monitor, deliveries: readonly Delive
   for (const [traceId, arrivals] of traces) {
     const isLate = isClosed(monitor.store, traceId);
     // Of a late span it matters only whether it is the root.
-    const fragments = arrivals.map(({ fragment }) =>
-      isLate ? { spanId: fragment.spanId, parentId: fragment.parentId, start: 0, end: 0 } : fragment,
-    );
+    const fragments = arrivals.map(({ fragment }) => {
+      const { spanId, parentId, isEntry } = fragment;
+      return isLate ? { spanId, parentId, isEntry, start: 0, end: 0 } : fragment;
+    });
     const masked = traceMaskerOf(monitor).mask(traceId, fragments);
     prepared.traces.set(
       traceId,
@@ -84,6 +86,26 @@ export function requireRoom({ store, config: { otlp } }: Monitor, { traces }: Pr
   }
 }
 
+const SLOTS = 2 ** 16;
+const counted = new WeakMap<Store, Float64Array>();
+
+/**
+ * A trace that is sampled out is counted by its root. Behind a gateway it has none, and may have a span with a remote
+ * parent in each service, so the latest traces are remembered by their position, which is negative if no root was seen.
+ */
+function countUnsampled(store: Store, tops: PreparedSpans['unsampledTops']): number {
+  if (tops.length === 0) return 0;
+  const slots = counted.getOrInsertComputed(store, () => new Float64Array(SLOTS));
+  return tops.filter(({ position, isEntry }) => {
+    const slot = Math.floor(position * SLOTS);
+    const isCounted = slots[slot] === -position || (isEntry && slots[slot] === position);
+    if (!isCounted) slots[slot] = isEntry ? -position : position;
+    return !isCounted;
+  }).length;
+}
+
+const mayBeRoot = ({ parentId, isEntry }: Fragment): boolean => parentId === '' || isEntry === true;
+
 /** Stores spans in the caller's transaction. A trace that is not held is counted by its root, the one span that it has once. */
 export function holdSpans(monitor: Monitor, prepared: PreparedSpans, reader: string): Receipt {
   const { store } = monitor;
@@ -99,11 +121,17 @@ export function holdSpans(monitor: Monitor, prepared: PreparedSpans, reader: str
   for (const [traceId, arrivals] of prepared.traces) {
     if (isClosed(store, traceId)) {
       fates.late += arrivals.length;
-      duplicate += arrivals.filter(({ fragment }) => fragment.parentId === '').length;
+      const roots = arrivals.filter(({ fragment }) => fragment.parentId === '').length;
+      duplicate += roots || Number(arrivals.some(({ fragment }) => fragment.isEntry));
     } else for (const fate of holdTrace(monitor, traceId, arrivals, reader)) fates[fate]++;
   }
   for (const [fate, count] of Object.entries(fates)) store.ledger.add('spans', count, fate);
-  return { stored: 0, sampled_out: prepared.unsampledRoots, duplicate, rejected: prepared.rejected };
+  return {
+    stored: 0,
+    sampled_out: countUnsampled(store, prepared.unsampledTops),
+    duplicate,
+    rejected: prepared.rejected,
+  };
 }
 
 function holdTrace(
@@ -121,7 +149,7 @@ function holdTrace(
 
   const fates = arrivals.map(({ key, fragment, subjectId }) => {
     if (store.spans.has(traceId, key)) return 'repeated';
-    if (fragment.parentId === '' && !trace.rooted) Object.assign(trace, { rooted: 1, dueAt: now + otlp.quiet });
+    if (mayBeRoot(fragment) && !trace.rooted) Object.assign(trace, { rooted: 1, dueAt: now + otlp.quiet });
     if (trace.spans >= otlp.max_spans || trace.bytes >= otlp.max_trace_size) {
       trace.overflowed = 1;
       return 'over_limit';

@@ -1,9 +1,13 @@
 import { setImmediate } from 'node:timers/promises';
 import type { Receipt } from '../../domain/delivery.ts';
+import type { Masked } from '../../domain/masked.ts';
 import { isoOf, MINUTE } from '../../domain/time.ts';
+import type { Fragment } from '../../domain/trace.ts';
 import type { Monitor } from '../../monitor/monitor.ts';
 import { OUR_FORM } from '../../record/fields.ts';
+import { tooLarge } from '../../record/invalid.ts';
 import { assemble } from '../../record/otlp/assemble.ts';
+import { rootOf } from '../../record/otlp/tree.ts';
 import { LIVE, type WaitingTrace } from '../../store/spans.ts';
 import type { AdmitOptions } from './admit.ts';
 import { storePrepared } from './commit.ts';
@@ -44,41 +48,53 @@ export class Assembly {
     while (!stop?.aborted) {
       const outcomes: AssembledTrace[] = [];
       let bytes = 0;
-      for (const trace of store.spans.due(reader, by, BATCH_TRACES)) {
-        if (bytes < BATCH_BYTES) outcomes.push(this.outcomeOf(trace));
+      const due = store.spans.due(reader, by, BATCH_TRACES);
+      if (due.length === 0) break;
+      for (const trace of due) {
+        if (bytes >= BATCH_BYTES) break;
         bytes += trace.bytes;
+        const fragments = store.spans.fragments(trace.traceId);
+        if (reader === LIVE && trace.rooted && !trace.overflowed && !rootOf(fragments)) this.awaitRoot(trace.traceId);
+        else outcomes.push(this.outcomeOf(trace, fragments));
       }
-      if (outcomes.length === 0) break;
-      receipts.push(this.commit(outcomes, reader));
+      if (outcomes.length > 0) receipts.push(this.commit(outcomes, reader));
       await setImmediate();
     }
     return receipts;
   }
 
-  private outcomeOf(trace: WaitingTrace): AssembledTrace {
-    const { store, clock } = this.monitor;
+  /** The span with a remote parent was not the agent's own, so the trace waits like any other that has no root. */
+  private awaitRoot(traceId: string): void {
+    const { store, clock, config } = this.monitor;
+    store.writeUnsynced(() => {
+      const trace = store.spans.trace(traceId);
+      if (!trace) return;
+      const dueAt = Math.max(trace.arrivedAt + config.otlp.timeout, clock() + config.otlp.quiet);
+      store.spans.save({ ...trace, rooted: 0, dueAt }, trace);
+    });
+  }
+
+  private outcomeOf(trace: WaitingTrace, stored: Masked<Fragment>[]): AssembledTrace {
+    const { clock, config } = this.monitor;
     const { traceId } = trace;
-    const fragments = traceMaskerOf(this.monitor).maskAgain(traceId, store.spans.fragments(traceId));
+    const { fragments, fill } = traceMaskerOf(this.monitor).open(traceId, stored);
     const assembled = assemble(fragments, trace.overflowed === 1);
     if (!assembled) return { trace, fate: 'no_model_call', prepared: { sampled: [], sampledOut: 1, rejected: [] } };
 
-    const head = {
-      ...OUR_FORM,
-      request_id: traceId,
-      trace_id: traceId,
-      timestamp: isoOf(assembled.end || trace.minute * MINUTE),
-    };
-    const prepare = (content: object): PreparedBatch =>
-      this.prepare([{ place: `trace ${traceId}`, value: { ...head, ...assembled.labels, ...content } }], clock());
-    let prepared = prepare(assembled.content);
-    const ungradable = assembled.damage ?? prepared.rejected[0]?.error;
-    if (prepared.rejected.length > 0) prepared = prepare({ output: '' });
-    for (const sampled of prepared.sampled) {
-      sampled.ungradable = ungradable ?? sampled.ungradable;
-      sampled.subjectHash = trace.subjectHash;
-      for (const kind of assembled.masked) sampled.found[kind] = (sampled.found[kind] ?? 0) + 1;
-    }
-    return { trace, prepared, fate: prepared.sampledOut > 0 ? 'sampled_out' : ungradable ? 'damaged' : 'whole' };
+    // The ids and labels take the ordinary way in, which samples by them. The content has been read and masked already.
+    const timestamp = isoOf(assembled.end || trace.minute * MINUTE);
+    const head = { ...OUR_FORM, request_id: traceId, trace_id: traceId, timestamp, ...assembled.labels, output: '' };
+    const prepared = this.prepare([{ place: `trace ${traceId}`, value: head }], clock());
+    const [sampled] = prepared.sampled;
+    if (!sampled) return { trace, prepared, fate: prepared.sampledOut > 0 ? 'sampled_out' : 'damaged' };
+
+    const { record, bytes, kinds } = fill(sampled.interaction, assembled.content);
+    const isLarge = bytes > config.limits.record;
+    if (!isLarge) sampled.interaction = record;
+    sampled.ungradable = assembled.damage ?? (isLarge ? tooLarge(config.limits.record).problem : undefined);
+    sampled.subjectHash = trace.subjectHash;
+    for (const kind of kinds) sampled.found[kind] = (sampled.found[kind] ?? 0) + 1;
+    return { trace, prepared, fate: sampled.ungradable ? 'damaged' : 'whole' };
   }
 
   /** Not synced: the spans are deleted in the same commit, so after a power cut they are assembled again. */

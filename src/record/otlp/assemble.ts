@@ -1,18 +1,23 @@
 import type { Metrics } from '../../domain/interaction.ts';
-import type { Fragment, Move } from '../../domain/trace.ts';
+import { type Json, textOf } from '../../domain/json.ts';
+import type { Fragment, Move, TraceContent } from '../../domain/trace.ts';
 import { numberTokens } from '../../mask/trace.ts';
+import { orInvalid } from '../invalid.ts';
+import { foldSteps } from '../messages/fold.ts';
+import { checkNoError, checkNoPlaceholder } from '../messages/not-a-reply.ts';
+import type { Step } from '../messages/step.ts';
+import { heldValue } from '../structure.ts';
 import { DAMAGE } from './damage.ts';
 import { dialogueOf } from './dialogue.ts';
-import { type SpanNode, treeOf } from './tree.ts';
+import { rootOf, type SpanNode, treeOf } from './tree.ts';
 
 export interface Assembled {
   /** When the trace ended, or 0 if no span says. */
   end: number;
-  /** The fields of an ordinary record that say what kind of request it was, and those that say what happened. */
+  /** The fields of an ordinary record that say what kind of request it was. */
   labels: Record<string, unknown>;
-  content: Record<string, unknown>;
-  /** The kind of each personal value that was masked. */
-  masked: string[];
+  /** What happened, with a token for each personal value. */
+  content: TraceContent;
   damage?: string;
 }
 
@@ -30,7 +35,7 @@ export function assemble(fragments: readonly Fragment[], overflowed: boolean): A
   if (!last && !unknown) return undefined;
 
   const dialogue = last && dialogueOf(calls, last, withRole('tool'));
-  const root = nodes.find(({ parentId }) => parentId === '');
+  const root = rootOf(fragments);
   const kinds: Record<string, string> = Object.assign({}, ...fragments.map(({ tokens }) => tokens));
   const numbered = <T>(value: T): T => (Object.keys(kinds).length > 0 ? numberTokens(value, kinds) : value);
   // The outermost span ends last and has the last word. Labels are numbered apart, to be the same in every record.
@@ -40,6 +45,7 @@ export function assemble(fragments: readonly Fragment[], overflowed: boolean): A
       Object.entries(Object.assign(ours, ...labelling.map((node) => node[group]))).map((pair) => numbered(pair)),
     );
   const context = labelling.flatMap((node) => node.context ?? []);
+  const turns = turnsOf(dialogue?.moves ?? []);
   return {
     end: nodes.at(-1)?.end ?? 0,
     labels: {
@@ -48,17 +54,14 @@ export function assemble(fragments: readonly Fragment[], overflowed: boolean): A
       versions: merged('versions', { model: last?.model }),
       metrics: merged('metrics', measure(nodes, root)),
     },
-    content: numbered({
-      messages: dialogue?.moves.map(chatOf),
-      context: [...new Map(context.map((item) => [`${item.id} ${item.text}`, item])).values()],
-    }),
-    masked: Object.values(kinds),
-    damage: unknown ?? dialogue?.damage ?? (root || dialogue?.answered ? undefined : DAMAGE.noRoot),
+    content: { ...turns, context: [...new Map(context.map((item) => [`${item.id} ${item.text}`, item])).values()] },
+    damage:
+      unknown ?? dialogue?.damage ?? faultOf(turns.output) ?? (root || dialogue?.answered ? undefined : DAMAGE.noRoot),
   };
 }
 
 /** An agent's span repeats the sum of its steps, so only model calls are added up. */
-function measure(nodes: SpanNode[], root: SpanNode | undefined): Metrics {
+function measure(nodes: SpanNode[], root: Fragment | undefined): Metrics {
   const metrics: Metrics = {};
   if (root?.start && root.end >= root.start) metrics.latency_ms = Math.round(root.end - root.start);
   for (const { role, inside, inputTokens, outputTokens } of nodes) {
@@ -69,8 +72,18 @@ function measure(nodes: SpanNode[], root: SpanNode | undefined): Metrics {
   return metrics;
 }
 
-function chatOf(move: Move): object {
-  if (move.kind === 'call') return { role: 'assistant', tool_calls: [{ id: move.id, ...move.call }] };
-  if (move.kind !== 'result') return { role: move.kind, content: move.text };
-  return { role: 'tool', tool_call_id: move.id, name: move.name, content: move.result, error: move.error };
+/** Why a reply is none, such as a gateway's error that was passed on as the model's text. */
+function faultOf(reply: Json): string | undefined {
+  return orInvalid(() => {
+    checkNoPlaceholder(textOf(reply));
+    checkNoError(heldValue(reply));
+    return undefined;
+  })?.error;
+}
+
+function turnsOf(moves: Move[]): Omit<TraceContent, 'context'> {
+  const { system, turns } = foldSteps(moves as Step[]);
+  const last = turns.pop() ?? { input: '', tool_calls: [], output: '' };
+  const asked = turns.filter(({ input }) => input !== '').length;
+  return { turn: asked > 0 ? asked + 1 : undefined, system: system || undefined, earlier_turns: turns, ...last };
 }

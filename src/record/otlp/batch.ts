@@ -12,9 +12,10 @@ export interface Arrival extends OpenedItem {
 
 export interface SpanBatch {
   arrivals: Arrival[];
-  /** Spans and log records outside the sample, and how many of those are roots. */
+  /** Spans and log records outside the sample. */
   unsampled: number;
-  unsampledRoots: number;
+  /** Of those, the roots and the spans whose parent is remote, by their trace's position. */
+  unsampledTops: { position: number; isEntry: boolean }[];
   /** Log records that are not a model's messages. */
   unrelated: number;
   refused: Invalid[];
@@ -32,16 +33,17 @@ const BAD_SPAN: Invalid = {
 
 /** Decodes one export request and samples it by trace id. It never throws. */
 export function readBatch(bytes: Buffer, signal: Signal, settings: FragmentSettings & { rate: number }): SpanBatch {
-  const batch: SpanBatch = { arrivals: [], unsampled: 0, unsampledRoots: 0, unrelated: 0, refused: [] };
+  const batch: SpanBatch = { arrivals: [], unsampled: 0, unsampledTops: [], unrelated: 0, refused: [] };
   const items = readRequest(bytes, signal);
   if ('invalid' in items) return { ...batch, refused: [items] };
   const keyOf = eventKeys();
 
   const take = (item: OtlpItem): void => {
-    const { traceId, spanId, parentId } = item;
-    if (traceId && positionOf(traceId) >= settings.rate) {
+    const { traceId, spanId, parentId, isEntry } = item;
+    const position = traceId ? positionOf(traceId) : -1;
+    if (position >= settings.rate) {
       batch.unsampled++;
-      if (item.signal === 'traces' && parentId === '') batch.unsampledRoots++;
+      if (item.signal === 'traces' && (parentId === '' || isEntry)) batch.unsampledTops.push({ position, isEntry });
     } else if (item.signal === 'logs') {
       const opened = openLog(item, settings);
       if (!opened) batch.unrelated++;

@@ -1,8 +1,10 @@
 import type { Move } from '../../domain/trace.ts';
-import { DAMAGE } from './damage.ts';
-import { ancestorsOf, type SpanNode } from './tree.ts';
-
-type Call = Move & { kind: 'call' };
+import { orInvalid } from '../invalid.ts';
+import { DAMAGE, isHidden } from './damage.ts';
+import { AnswerTools, markRefusal, withoutFrameworkVoice } from './frameworks.ts';
+import { withoutLastWorking, withoutWorking } from './scratchpad.ts';
+import { isCall, mergeTools, restoreCalls } from './tools.ts';
+import { ancestorsOf, hasText, type SpanNode } from './tree.ts';
 
 export interface TraceDialogue {
   moves: Move[];
@@ -11,63 +13,75 @@ export interface TraceDialogue {
   damage?: string;
 }
 
-const isCall = (move: Move): move is Call => move.kind === 'call';
 const isAsked = (move: Move): boolean => move.kind === 'user';
-const hasText = (move: Move): boolean =>
-  'text' in move ? move.text !== '' : move.kind === 'result' && move.result !== '';
-const isReply = (moves: Move[] = []): boolean => moves.length > 0 && !moves.some(isCall);
+const replyIn = (moves: Move[] = []): string | undefined => {
+  const last = moves.at(-1);
+  return last?.kind === 'assistant' ? last.text : undefined;
+};
 
 /** The last model call has the history in its input and the answer in its output. The other spans fill its gaps. */
 export function dialogueOf(calls: SpanNode[], last: SpanNode, tools: SpanNode[]): TraceDialogue {
   // With a history that the provider keeps, a call's input holds only what is new.
-  const asked = calls.findLastIndex(({ input }) => input?.some(isAsked));
-  const used = calls.slice(Math.max(0, asked));
-  const history = used.flatMap((call) => [...(call.input ?? []), ...(call === last ? [] : (call.output ?? []))]);
-  restoreCalls(history, calls.slice(0, Math.max(0, asked)));
-  const output = last.output ?? [];
-  const unlisted = mergeTools([...history.slice(history.findLastIndex(isAsked) + 1), ...output].filter(isCall), tools);
-  const movesOf = (nodes: SpanNode[]): Move[] => nodes.flatMap((tool) => tool.output ?? []);
-  const moves = [...history, ...movesOf(unlisted), ...output];
+  const asked = Math.max(
+    0,
+    calls.findLastIndex(({ input }) => input?.some(isAsked)),
+  );
+  const used = calls.slice(asked);
+  const sent = used.flatMap((call) => [...(call.input ?? []), ...(call === last ? [] : (call.output ?? []))]);
+  restoreCalls(sent, calls.slice(0, asked));
+
+  const agents = ancestorsOf(last).filter(({ role }) => role === 'agent');
+  const agent = agents.at(-1);
+  const answer = agent?.answer ?? (replyIn(agent?.output) || undefined);
+  const answers = new AnswerTools(last.answerTools ?? [], last.output ?? [], answer);
+  const read = orInvalid(() => ({
+    history: answers.inHistory(withoutWorking(withoutFrameworkVoice(sent))),
+    output: answers.inOutput(withoutLastWorking(last.output ?? [], sent, answer)),
+  }));
+  const { history, output } = 'invalid' in read ? { history: sent, output: [] } : read;
+
+  const turnStart = history.findLastIndex(isAsked) + 1;
+  const alone = new Set(mergeTools([...history.slice(turnStart), ...output].filter(isCall), tools));
+  const unlisted = [...alone].filter((tool) => !tool.output?.some((move) => answers.has(move)));
+  // Such as the calls of an agent that then handed over, which the next one is not shown.
+  const firstListed = tools.find((tool) => !alone.has(tool))?.start ?? 0;
+  const { early = [], late = [] } = Object.groupBy(unlisted, ({ end }) => (end <= firstListed ? 'early' : 'late'));
+  const callsOf = (spans: SpanNode[]): Move[] => spans.flatMap((tool) => tool.output ?? []);
+  // The model never sees the results of its last calls. Where a call had no span either, the agent's has its result.
+  const unseen = new Set(output.filter(isCall).map(({ id, call }) => call.result === undefined && id));
+  const results = agent?.output?.filter((move) => move.kind === 'result' && move.id && unseen.has(move.id)) ?? [];
+  const moves = [
+    ...history.toSpliced(turnStart, 0, ...callsOf(early)),
+    ...callsOf(late),
+    ...output,
+    ...results.map(markRefusal),
+  ];
   // A record must have a reply, and one with no answer should still show its question.
   if (output.length === 0) moves.push({ kind: 'assistant', text: '' });
   unwrapQuestion(moves, last);
 
-  const isBlank = !history.some(hasText) || output.length === 0;
+  const answered = replyIn(output) !== undefined;
   // The agent's own span may tell of a reply whose model call never reached us.
-  const isLost = !isReply(output) && ancestorsOf(last).some((above) => above.role === 'agent' && isReply(above.output));
-  const damage = [...used, ...unlisted].find((node) => node.damage)?.damage;
-  return {
-    moves,
-    answered: isReply(output),
-    damage: damage ?? (isBlank ? DAMAGE.noContent : isLost ? DAMAGE.lostCall : undefined),
-  };
+  const said = new Set(output.map((move) => 'text' in move && move.text.trim()));
+  const replies = agents.map((above) => replyIn(above.output)?.trim());
+  const isLost = !answered && replies.some((reply) => reply && !said.has(reply));
+  const damage =
+    used.find((node) => node.damage)?.damage ??
+    missingText(calls, last, sent) ??
+    ('invalid' in read ? read.error : undefined) ??
+    unlisted.find((node) => node.damage)?.damage;
+  return { moves, answered, damage: damage ?? (isLost ? DAMAGE.lostCall : undefined) };
 }
 
-/** Some instrumentations leave the calls out of a history, and keep their results. The earlier outputs have them. */
-function restoreCalls(history: Move[], earlier: SpanNode[]): void {
-  const turn = history.slice(history.findLastIndex(isAsked) + 1);
-  const result = turn.find(({ kind }) => kind === 'result');
-  if (!result || turn.some(isCall)) return;
-  const made = earlier.flatMap(({ output }) => output?.filter(isCall) ?? []);
-  const results = turn.filter((move) => move.kind === 'result');
-  const named = results.every(({ id }) => id) ? made : made.map((call) => ({ ...call, id: undefined }));
-  history.splice(history.indexOf(result), 0, ...named.slice(-results.length));
-}
-
-/** Gives each call what its tool's span knows, and returns the spans of tools that the messages do not mention. */
-function mergeTools(listed: Call[], tools: SpanNode[]): SpanNode[] {
-  const unmatched = new Set(listed);
-  return tools.filter((tool) => {
-    const ran = tool.output?.find(isCall);
-    if (!ran) return true;
-    const isSame = ({ id, call }: Call): boolean => (id && ran.id ? id === ran.id : call.name === ran.call.name);
-    const match = listed.find((call) => unmatched.has(call) && isSame(call));
-    if (!match) return true;
-    unmatched.delete(match);
-    match.call.result ??= ran.call.result;
-    match.call.error ??= ran.call.error;
-    return false;
-  });
+/** Content capture is blamed only when nothing speaks against it. */
+function missingText(calls: SpanNode[], last: SpanNode, history: Move[]): string | undefined {
+  const { output = [], unread } = last;
+  if ([history.findLast(isAsked), ...output].some((move) => move && 'text' in move && isHidden(move.text)))
+    return DAMAGE.hidden;
+  if (history.some(hasText) && output.length > 0) return undefined;
+  if (unread) return DAMAGE.unread(unread);
+  const isCaptured = calls.some(({ input = [], output = [] }) => input.some(hasText) || output.some(hasText));
+  return isCaptured ? DAMAGE.lacks(output.length === 0 ? 'output' : 'input') : DAMAGE.noContent;
 }
 
 /** Where a template wrapped the user's words, those are the question, and the prompt stays as an instruction. */

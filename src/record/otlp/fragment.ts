@@ -1,19 +1,22 @@
 import { hashOf } from '../../domain/hash.ts';
+import type { ToolCall } from '../../domain/interaction.ts';
 import { isObject } from '../../domain/json.ts';
 import type { Fragment, Move } from '../../domain/trace.ts';
 import { orInvalid } from '../invalid.ts';
-import { stepsOf } from '../messages/read.ts';
+import type { Step } from '../messages/step.ts';
+import { plainJson } from '../structure.ts';
 import { fromEpoch } from '../time.ts';
 import { readToolCall } from '../tool-call.ts';
-import { readContext } from '../values.ts';
+import { isAbsent, readContext, readText } from '../values.ts';
+import { bodiesIn, filledIn, unreadAttribute } from './conventions/elsewhere.ts';
 import { genAi } from './conventions/genai.ts';
-import { genAiEvent, MESSAGE_EVENT } from './conventions/genai-events.ts';
 import { genAiIndexed } from './conventions/genai-indexed.ts';
+import { genAiEvent, MESSAGE_EVENT } from './conventions/genai-messages.ts';
 import { openInference } from './conventions/openinference.ts';
-import type { SpanReading } from './conventions/reading.ts';
+import type { SpanContent, SpanEvent, SpanReading } from './conventions/reading.ts';
 import { vercel } from './conventions/vercel.ts';
 import { DAMAGE } from './damage.ts';
-import { type LabelSettings, labelsOf } from './labels.ts';
+import { isIgnored, type LabelSettings, labelsOf } from './labels.ts';
 import type { OtlpItem } from './request.ts';
 import { type Attributes, attributesOf, objectsIn, plainValue } from './values.ts';
 
@@ -30,12 +33,17 @@ type Source = Record<string, unknown>;
 /** The AI SDK's steps carry some `gen_ai` attributes too, so it is asked first. */
 const CONVENTIONS = [vercel, openInference, genAiIndexed, genAi];
 
+/** LangGraph and Pydantic AI raise these to hand over or to wait for a person. Nothing has failed. */
+const CONTROL_FLOW =
+  /^[\w.]{0,80}\b(?:ParentCommand|(?:Graph|Node)Interrupt|GraphBubbleUp|CallDeferred|ApprovalRequired)\b/;
+
 /** It throws only if the span cannot be decoded. One whose content is unreadable comes back as damaged. */
 export function openSpan(item: OtlpItem & { spanId: string }, settings: FragmentSettings): OpenedItem {
   const span = item.open();
   const bare = {
     spanId: item.spanId,
     parentId: item.parentId,
+    isEntry: item.isEntry || undefined,
     start: timeOf(span.startTimeUnixNano),
     end: timeOf(span.endTimeUnixNano),
   };
@@ -43,7 +51,7 @@ export function openSpan(item: OtlpItem & { spanId: string }, settings: Fragment
   const labelled = orInvalid(() => labelsOf(attributes, item.resource(), settings));
   if ('invalid' in labelled) return { fragment: { ...bare, damage: labelled.error } };
   const { subjectId, ...labels } = labelled;
-  const content = checked(() => spanContent(span, attributes), settings);
+  const content = isIgnored(attributes) ? { role: 'ignored' as const } : spanContent(span, attributes, settings);
   return { fragment: { ...bare, ...labels, ...content }, subjectId };
 }
 
@@ -54,7 +62,11 @@ export function openLog(item: OtlpItem, settings: FragmentSettings): OpenedItem 
   const name = record.eventName || attributes['event.name'];
   if (typeof name !== 'string' || !MESSAGE_EVENT.test(name)) return undefined;
   const time = timeOf(record.timeUnixNano) || timeOf(record.observedTimeUnixNano);
-  const content = checked(() => contentOf(genAiEvent(name, attributes, plainValue(record.body))), settings);
+  const read = (): SpanContent =>
+    name.startsWith('gen_ai.content.')
+      ? bodiesIn(attributes)
+      : genAiEvent({ name, attributes }, plainValue(record.body));
+  const content = checked(() => contentOf(read()), settings);
   if (Number(record.droppedAttributesCount) > 0) content.damage = DAMAGE.dropped;
   return { fragment: { spanId: item.spanId ?? '', start: time, end: time, ...content } };
 }
@@ -62,67 +74,79 @@ export function openLog(item: OtlpItem, settings: FragmentSettings): OpenedItem 
 function checked(read: () => Partial<Fragment>, { maxBytes }: FragmentSettings): Partial<Fragment> {
   const content = orInvalid(read);
   if ('invalid' in content) return { damage: content.error };
-  const isLarge = Buffer.byteLength(JSON.stringify(content)) > maxBytes;
-  return isLarge ? { role: content.role, damage: DAMAGE.largeSpan } : content;
+  return Buffer.byteLength(JSON.stringify(content)) > maxBytes ? { damage: DAMAGE.largeSpan } : content;
 }
 
-function spanContent(span: Source, attributes: Attributes): Partial<Fragment> {
-  if (attributes['shadoweval.ignore'] ?? attributes['ai.telemetry.metadata.shadoweval.ignore'])
-    return { role: 'ignored' };
+function spanContent(span: Source, attributes: Attributes, settings: FragmentSettings): Partial<Fragment> {
+  const events = objectsIn(span.events).map((event) => ({
+    name: String(event.name),
+    attributes: attributesOf(event.attributes),
+  }));
   let reading: SpanReading | undefined;
-  for (const convention of CONVENTIONS) reading ??= convention(attributes);
+  for (const convention of CONVENTIONS) reading ??= convention(attributes, events);
   if (!reading) return {};
-  if (reading.role === 'model' && !reading.input?.length) {
-    const events = objectsIn(span.events)
-      .filter(({ name }) => MESSAGE_EVENT.test(String(name)))
-      .map((event) => genAiEvent(String(event.name), attributesOf(event.attributes), undefined));
-    reading.input = events.flatMap(({ input }) => input ?? []);
-    if (!reading.output?.length) reading.output = events.flatMap(({ output }) => output ?? []);
-  }
+  const { role, model, inputTokens, outputTokens, content: read } = reading;
+  const failure = failureOf(span, attributes, events);
 
-  const status = isObject(span.status) ? span.status : {};
-  const failed = status.code === 2 || status.code === 'STATUS_CODE_ERROR' || 'error.type' in attributes;
-  const content = contentOf(reading);
-  if (reading.tool) {
-    const { id, name, ...used } = reading.tool;
-    const error = failed && (status.message || attributes['error.type'] || true);
-    content.output = [
-      { kind: 'call', id: pairingId(id), call: readToolCall({ name: name || 'unknown', ...used, error }) },
-    ];
-    if (used.arguments === undefined && used.result === undefined) content.damage = DAMAGE.noContent;
-  } else if (failed && reading.role) content.damage = DAMAGE.failed;
-  if (Number(span.droppedAttributesCount) > 0 && (reading.role || content.context)) content.damage = DAMAGE.dropped;
-  return content;
-}
+  const content = checked(() => {
+    const found = read?.() ?? {};
+    if (found.tool) return toolContent(found.tool, failure);
+    return contentOf(
+      role === 'model' || role === 'agent' ? filledIn(found, attributes, events, role === 'model') : found,
+    );
+  }, settings);
+  if (role === 'model' && !content.input && !content.output) content.unread = unreadAttribute(attributes);
+  if (failure && role && role !== 'tool') content.damage = DAMAGE.failed;
+  // A long history that is sent as events loses its start, which is where the system prompt is.
+  const lostEvents = Number(span.droppedEventsCount) > 0 && events.some(({ name }) => MESSAGE_EVENT.test(name));
+  if ((lostEvents || Number(span.droppedAttributesCount) > 0) && (role || content.context))
+    content.damage = DAMAGE.dropped;
 
-function contentOf({
-  role,
-  input,
-  output,
-  question,
-  context,
-  model,
-  inputTokens,
-  outputTokens,
-}: SpanReading): Partial<Fragment> {
   const count = (value: unknown): number | undefined => (Number.isFinite(Number(value)) ? Number(value) : undefined);
   return {
     role,
-    input: movesOf(input),
-    output: movesOf(output),
-    question,
-    context: context === undefined ? undefined : readContext(context),
+    ...content,
     model: typeof model === 'string' ? model : undefined,
     inputTokens: count(inputTokens),
     outputTokens: count(outputTokens),
   };
 }
 
-function movesOf(messages: unknown[] | undefined): Move[] | undefined {
-  if (!messages?.length) return undefined;
-  return messages.flatMap(stepsOf).map((step): Move => {
+function failureOf(span: Source, attributes: Attributes, events: SpanEvent[]): ToolCall['error'] {
+  const { code, message } = isObject(span.status) ? span.status : {};
+  const type = attributes['error.type'];
+  if (code !== 2 && code !== 'STATUS_CODE_ERROR' && type === undefined) return undefined;
+  const exception = events.findLast(({ name }) => name === 'exception')?.attributes ?? {};
+  if ([type, exception['exception.type'], message].some((name) => CONTROL_FLOW.test(String(name)))) return undefined;
+  return readText(message || exception['exception.message'] || type || '') || true;
+}
+
+function toolContent({ id, name, ...used }: SpanContent['tool'] & {}, error: ToolCall['error']): Partial<Fragment> {
+  return {
+    output: [{ kind: 'call', id: pairingId(id), call: readToolCall({ name: name || 'unknown', ...used, error }) }],
+    damage: used.arguments === undefined && used.result === undefined ? DAMAGE.bareTool : undefined,
+  };
+}
+
+function contentOf({ input, output, question, answer, answerTools, context }: SpanContent): Partial<Fragment> {
+  const content = {
+    input: movesOf(input),
+    output: movesOf(output),
+    question,
+    answer: isAbsent(answer) ? undefined : readText(answer),
+    answerTools,
+    context: context === undefined ? undefined : readContext(context),
+  };
+  // Any text may be JSON that the masker and the graders descend into, so its depth is checked.
+  plainJson([content.question, content.answer, content.context]);
+  return content;
+}
+
+function movesOf(steps: Step[] | undefined): Move[] | undefined {
+  if (!steps?.length) return undefined;
+  return steps.map((step): Move => {
+    if ('text' in step) return { kind: step.kind, text: plainJson(step.text) as string };
     if (step.kind === 'call') return { ...step, id: pairingId(step.id) };
-    if (step.kind !== 'result') return step;
     return { ...step, id: pairingId(step.id), name: typeof step.name === 'string' ? step.name : undefined };
   });
 }

@@ -11,12 +11,18 @@ export interface LabelSettings {
 
 type Labelled = Pick<Fragment, 'conversationId' | 'slices' | 'versions' | 'metrics'> & { subjectId?: string };
 
+/** Where the AI SDK puts the caller's own keys: up to its version 6, and since. */
+const [METADATA, CONTEXT] = ['ai.telemetry.metadata.', 'ai.settings.context.'];
+
 /** Of two attributes for one field, the later wins. */
 const STANDARD = [
-  ['conversation_id', 'ai.telemetry.metadata.sessionId'],
+  ['conversation_id', `${METADATA}sessionId`],
+  ['conversation_id', `${CONTEXT}sessionId`],
+  ['conversation_id', 'gcp.vertex.agent.session_id'],
   ['conversation_id', 'session.id'],
   ['conversation_id', 'gen_ai.conversation.id'],
-  ['subject_id', 'ai.telemetry.metadata.userId'],
+  ['subject_id', `${METADATA}userId`],
+  ['subject_id', `${CONTEXT}userId`],
   ['subject_id', 'enduser.id'],
   ['subject_id', 'user.id'],
   ['slices.agent', 'ai.telemetry.functionId'],
@@ -24,7 +30,11 @@ const STANDARD = [
   ['versions.service', 'service.version'],
   ['versions.agent', 'gen_ai.agent.version'],
 ] as const;
-const OUR_OWN = /^(?:ai\.telemetry\.metadata\.)?shadoweval\.(.+)$/;
+const OUR_OWN = /^(?:ai\.telemetry\.metadata\.|ai\.settings\.context\.)?shadoweval\.(.+)$/;
+
+export function isIgnored(span: Attributes): boolean {
+  return ['', METADATA, CONTEXT].some((prefix) => /^(true|1|yes)$/i.test(String(span[`${prefix}shadoweval.ignore`])));
+}
 
 /** The ids, slices, versions and metrics in a span's attributes or, failing those, its resource's. */
 export function labelsOf(span: Attributes, resource: Attributes, settings: LabelSettings): Labelled {

@@ -7,10 +7,11 @@ const { root } = protobuf.parse(`
   message ResourceGroup { Resource resource = 1; repeated ScopeGroup scopes = 2; }
   message Resource { repeated KeyValue attributes = 1; }
   message ScopeGroup { repeated bytes items = 2; }
-  message SpanIds { bytes trace_id = 1; bytes span_id = 2; bytes parent_span_id = 4; }
+  message SpanIds { bytes trace_id = 1; bytes span_id = 2; bytes parent_span_id = 4; fixed32 flags = 16; }
   message Span {
     fixed64 start_time_unix_nano = 7; fixed64 end_time_unix_nano = 8; repeated KeyValue attributes = 9;
-    uint32 dropped_attributes_count = 10; repeated Event events = 11; Status status = 15;
+    uint32 dropped_attributes_count = 10; repeated Event events = 11; uint32 dropped_events_count = 12;
+    Status status = 15;
   }
   message Event { string name = 2; repeated KeyValue attributes = 3; }
   message Status { string message = 2; int32 code = 3; }

@@ -14,6 +14,8 @@ export interface OtlpItem {
   spanId?: string;
   /** Empty for a root. */
   parentId?: string;
+  /** Whether its parent is in another process. */
+  isEntry: boolean;
   /** Both may throw. */
   open(): Record<string, unknown>;
   resource(): Attributes;
@@ -28,8 +30,12 @@ const DECODERS = {
   traces: { ids: decoderOf('SpanIds'), whole: decoderOf('Span') },
   logs: { ids: decoderOf('LogIds'), whole: decoderOf('LogRecord') },
 };
+/** In a span's flags: it is known whether the parent is remote, and it is. */
+const REMOTE_PARENT = 0x300;
 const JSON_NAMES = [
   ['traces', 'resourceSpans', 'scopeSpans', 'spans'],
+  // Tempo's first API, and the download in Grafana.
+  ['traces', 'batches', 'scopeSpans', 'spans'],
   ['logs', 'resourceLogs', 'scopeLogs', 'logRecords'],
 ] as const;
 
@@ -54,13 +60,15 @@ function jsonIn(bytes: Buffer): Record<string, unknown> | undefined {
   }
 }
 
-function jsonItems(request: Record<string, unknown>): OtlpItem[] | Invalid {
+function jsonItems(body: Record<string, unknown>): OtlpItem[] | Invalid {
+  // Tempo's second API wraps the request.
+  const request = isObject(body.trace) ? body.trace : body;
   const isOtlp = Object.keys(request).length === 0 || JSON_NAMES.some(([, groups]) => groups in request);
   if (!isOtlp) return UNDECODABLE;
   return JSON_NAMES.flatMap(([signal, groups, scopes, items]) =>
     listOf<Record<string, unknown>>(request[groups]).flatMap((group) => {
       const resource = resourceOf(group);
-      return listOf<Record<string, unknown>>(group[scopes])
+      return listOf<Record<string, unknown>>(group[scopes] ?? group.instrumentationLibrarySpans)
         .flatMap((scope) => listOf<Record<string, unknown> | null>(scope[items]))
         .map((item) => itemOf(signal, item ?? {}, () => item ?? {}, resource));
     }),
@@ -97,7 +105,9 @@ function itemOf(
   resource: OtlpItem['resource'],
 ): OtlpItem {
   const [traceId, spanId] = [idOf(ids.traceId, 16) || undefined, idOf(ids.spanId, 8) || undefined];
-  return { signal, traceId, spanId, parentId: idOf(ids.parentSpanId, 8), open, resource };
+  const parentId = idOf(ids.parentSpanId, 8);
+  const isEntry = Boolean(parentId) && (Number(ids.flags) & REMOTE_PARENT) === REMOTE_PARENT;
+  return { signal, traceId, spanId, parentId, isEntry, open, resource };
 }
 
 /** Lower-case hex, or empty for none. JSON should hold hex, but protobuf's own JSON writers give base64. */

@@ -1,4 +1,5 @@
-import type { Fragment } from '../../domain/trace.ts';
+import type { Fragment, Move } from '../../domain/trace.ts';
+import { DAMAGE, isHidden } from './damage.ts';
 
 export interface SpanNode extends Fragment {
   parent?: SpanNode;
@@ -8,6 +9,14 @@ export interface SpanNode extends Fragment {
 
 /** Under several, the first of these counts. */
 const ENCLOSING = ['ignored', 'tool', 'model'] as const;
+
+export function hasText(move: Move): boolean {
+  const text = 'text' in move ? move.text : move.kind === 'result' ? move.result : '';
+  return text !== '' && !isHidden(text);
+}
+
+const isWhole = ({ input, output, damage }: SpanNode): boolean =>
+  !damage && input?.some(hasText) === true && output?.some((move) => move.kind === 'call' || hasText(move)) === true;
 
 /** The spans in the order in which they ended, each with its message events and its parent. */
 export function treeOf(fragments: readonly Fragment[]): SpanNode[] {
@@ -20,9 +29,9 @@ export function treeOf(fragments: readonly Fragment[]): SpanNode[] {
   for (const [spanId, own] of events) {
     const node: SpanNode = nodes.get(spanId) ?? { spanId, start: own[0]?.start ?? 0, end: own.at(-1)?.end ?? 0 };
     node.role ??= 'model';
+    if (!node.input || !node.output) node.damage ??= own.find(({ damage }) => damage)?.damage;
     node.input ??= own.flatMap(({ input }) => input ?? []);
     node.output ??= own.flatMap(({ output }) => output ?? []);
-    node.damage ??= own.find(({ damage }) => damage)?.damage;
     nodes.set(spanId, node);
   }
 
@@ -32,11 +41,48 @@ export function treeOf(fragments: readonly Fragment[]): SpanNode[] {
   for (const parent of reached) {
     for (const child of children.get(parent.spanId) ?? []) {
       child.parent = parent;
-      child.inside = ENCLOSING.find((role) => role === parent.inside || role === parent.role);
       reached.push(child);
     }
   }
-  return [...nodes.values()].sort((a, b) => a.end - b.end || a.start - b.start || (a.spanId < b.spanId ? -1 : 1));
+  for (const node of reached) if (node.role === 'model' && node.parent) replaceWrappers(node);
+
+  const ends = new Map<SpanNode, number>();
+  for (const node of reached) {
+    const { parent } = node;
+    node.inside = parent && ENCLOSING.find((role) => role === parent.inside || role === parent.role);
+    if (node.role !== 'agent' || node.inside !== 'model') continue;
+    // Early versions of ADK keep a call's span open while the agent that it handed over to is at work.
+    node.inside = undefined;
+    for (const above of ancestorsOf(node)) if (above.role === 'model' && !ends.has(above)) ends.set(above, node.start);
+  }
+  const endOf = (node: SpanNode): number => ends.get(node) ?? node.end;
+  return [...nodes.values()].sort((a, b) => endOf(a) - endOf(b) || a.start - b.start || (a.spanId < b.spanId ? -1 : 1));
+}
+
+/** Two instrumentations may each trace one call. The outer span counts, unless only the inner one has the text. */
+function replaceWrappers(inner: SpanNode): void {
+  if (!isWhole(inner)) return;
+  for (let outer = inner.parent; outer && (outer.role ?? 'model') === 'model'; outer = outer.parent) {
+    if (!outer.role) continue;
+    if (isWhole(outer) || outer.damage === DAMAGE.failed) return;
+    inner.model ??= outer.model;
+    inner.inputTokens ??= outer.inputTokens;
+    inner.outputTokens ??= outer.outputTokens;
+    Object.assign(outer, { role: undefined, damage: undefined });
+  }
+}
+
+/**
+ * The span at which the agent's work began. One whose parent is in another process is that only if nothing else lacks
+ * its parent, and a model was called: otherwise it may be a service that the agent called, and the agent still at work.
+ */
+export function rootOf(spans: readonly Fragment[]): Fragment | undefined {
+  const root = spans.find(({ parentId }) => parentId === '');
+  if (root) return root;
+  const ids = new Set(spans.filter(({ parentId }) => parentId !== undefined).map(({ spanId }) => spanId));
+  const tops = spans.filter(({ spanId, parentId }) => !ids.has(parentId ?? spanId));
+  const isCalled = spans.some(({ role }) => role === 'model' || role === 'agent' || role === 'ignored');
+  return isCalled && tops.every(({ isEntry }) => isEntry) ? tops.toSorted((a, b) => a.end - b.end).at(-1) : undefined;
 }
 
 /** From the top down to the node's parent. */

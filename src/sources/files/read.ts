@@ -5,8 +5,9 @@ import { unreadable } from '../../domain/text.ts';
 import { type Chunks, peek, plainBytes } from './bytes.ts';
 import { readJsonLines } from './json-lines.ts';
 
-/** One request, an array of them, or one a line. */
-const OTLP_JSON = /^(?:\[\s*)?\{\s*"resource(?:Spans|Logs)"\s*:/;
+/** One request, an array of them, or one a line. Tempo calls the list `batches`, or wraps the request in `trace`. */
+const OTLP_JSON =
+  /^(?:\[\s*)?\{\s*(?:(?:"metrics"\s*:\s*\{[^{}]*\}\s*,\s*)?(?:"trace"\s*:\s*\{\s*)?"resource(?:Spans|Logs)"\s*:|"batches"\s*:\s*\[\s*\{\s*"(?:resource"\s*:\s*\{|(?:scope|instrumentationLibrary)Spans"))/;
 
 /** A request holds many traces, so the limit on a record is not its limit. This is the one that OTLP suggests. */
 const MAX_REQUEST_BYTES = 64 * 2 ** 20;

@@ -94,6 +94,47 @@ describe('waiting', () => {
   });
 });
 
+describe('a parent in another process', () => {
+  const entry = (number, more = {}) => span(number, {}, { parent: 99, flags: 0x301, ...more });
+
+  test('makes a span the root, if the model calls are under it', async () => {
+    const monitor = traceMonitor();
+    await monitor.trickle([span(2, chat('Hi', calling('look'))), entry(1)]);
+    await monitor.wait(10);
+    expect(monitor.verdicts()).toMatchObject([{ outcome: 'pass' }]);
+    expect(monitor.stored().interaction.metrics.latency_ms).toBe(900);
+  });
+
+  test.each([
+    ['before any model call', [entry(3)]],
+    ['after a model call', [span(2, chat('Hi', calling('look'))), entry(3)]],
+    [
+      'that is itself an agent',
+      [span(2, chat('Hi', calling('ask'))), span(4, chat('A', 'B'), { parent: 3 }), entry(3)],
+    ],
+  ])('does not end the wait when it is a service %s', async (_when, spans) => {
+    const monitor = traceMonitor();
+    await monitor.trickle(spans);
+    await monitor.wait(60);
+    await monitor.trickle([span(5, chat('Hi', 'Hello')), entry(1, { parent: 98 })]);
+    await monitor.wait(10);
+    expect(monitor.stored().interaction.output).toBe('Hello');
+  });
+
+  test('counts a trace that is sampled out once, however many services it crosses', async () => {
+    const monitor = traceMonitor({ sample: { rate: 1e-9 } });
+    await monitor.trickle([
+      entry(2),
+      entry(3),
+      span(1),
+      entry(2, { trace: 2 }),
+      span(1, {}, { trace: 3 }),
+      entry(2, { trace: 3 }),
+    ]);
+    expect(monitor.status().counts).toEqual({ ...NONE, received: 3, sampled_out: 3 });
+  });
+});
+
 describe('reading', () => {
   test('ids, slices, versions and metrics come from standard, own and mapped attributes', async () => {
     const monitor = traceMonitor({
@@ -190,7 +231,7 @@ describe('damage', () => {
     [/ATTRIBUTE_COUNT_LIMIT/, [span(1, whole, { droppedAttributesCount: 3 })]],
     [/content capture/, [span(1, { 'gen_ai.operation.name': 'chat' })]],
     [/content capture/, [span(1, chat([text('user', '')], ''))]],
-    [/content capture/, [span(1, whole), span(2, { 'gen_ai.operation.name': 'execute_tool' })]],
+    [/neither arguments nor a result/, [span(1, whole), span(2, { 'gen_ai.operation.name': 'execute_tool' })]],
     [/VALUE_LENGTH_LIMIT/, [span(1, { ...whole, 'gen_ai.input.messages': '[{"role":"us' })]],
     [/limits\.record/, [span(1, chat('Hi', 'long '.repeat(1000)))]],
     [/over the limit/, [span(1, chat('Hi', 'long '.repeat(600))), span(2, tool('look', 'long '.repeat(600)))]],
@@ -247,6 +288,47 @@ describe('masking', () => {
       output: `It is ${placeholder}`,
     });
     expect(second.tally('masked')).toEqual({ card: placeholder === '[CARD_1]' ? 1 : 2 });
+  });
+
+  test('a rule that is added while a trace waits applies to its record', async () => {
+    const first = traceMonitor();
+    await first.trickle([span(1, chat('Hi', 'Your code is QZ-77'))]);
+    const second = traceMonitor({ mask: { patterns: { code: 'QZ-\\d+' } } }, first.folder);
+    await second.wait(10);
+    expect(second.stored().interaction.output).toBe('Your code is [CODE_1]');
+  });
+
+  test('a value that only shows once two messages are joined is masked', async () => {
+    const monitor = traceMonitor({ mask: { patterns: { pin: 'pin:\\s+\\d+' } } });
+    await monitor.trickle([span(1, chat([text('user', 'My pin:'), text('user', '4821')], 'Thanks'))]);
+    await monitor.wait(10);
+    expect(monitor.stored().interaction.input).toBe('My [PIN_1]');
+  });
+
+  test('a span as format 7 stored it is assembled', async () => {
+    const monitor = traceMonitor();
+    await monitor.trickle([span(1)]);
+    const input = [{ kind: 'user', text: 'Is [V3FA91C_1] blocked?' }];
+    const call = { kind: 'call', id: 'k', call: { name: 'card', arguments: { number: '[V3FA91C_1]' } } };
+    const result = { kind: 'result', id: 'k', name: '', result: 'open' };
+    const output = [{ kind: 'assistant', text: 'No.' }];
+    const stored = {
+      spanId: 'a',
+      parentId: span(1).spanId,
+      start: 1,
+      end: 2,
+      role: 'model',
+      input: [...input, call, result],
+      output,
+      tokens: { v3fa91c: 'card' },
+    };
+    monitor.store.write(() => monitor.store.spans.add(traceId(1), 'a', stored));
+    await monitor.wait(10);
+    expect(monitor.stored().interaction).toMatchObject({
+      input: 'Is [CARD_1] blocked?',
+      tool_calls: [{ arguments: { number: '[CARD_1]' }, result: 'open' }],
+      output: 'No.',
+    });
   });
 
   test.each(['before', 'with', 'after'])('a name is hidden when its key comes %s its mention', async (order) => {

@@ -1,19 +1,32 @@
+import type { Step } from '../../messages/step.ts';
 import { type Attributes, listUnder } from '../values.ts';
 import { genAiUsage } from './genai.ts';
-import { type Convention, flatContent } from './reading.ts';
+import { type Convention, flatSteps, isThought } from './reading.ts';
 
-function chatOf(message: Attributes, role: string): object {
-  return {
-    role: message.role ?? role,
-    // OpenLLMetry writes the missing text of a call as JSON.
-    content: message.content === 'null' && message.role === 'assistant' ? '' : flatContent(message.content),
-    tool_call_id: message.tool_call_id,
-    tool_calls: listUnder(message, 'tool_calls'),
-    function_call: message['function_call.name'] && {
-      name: message['function_call.name'],
-      arguments: message['function_call.arguments'],
-    },
-  };
+function stepsIn(messages: Attributes[], role: string): Step[] {
+  return messages
+    .map((message) => ({
+      role: message.role ?? role,
+      // OpenLLMetry writes the missing text of a call as JSON.
+      content: message.content === 'null' && message.role === 'assistant' ? '' : (message.content ?? ''),
+      tool_call_id: message.tool_call_id,
+      tool_calls: listUnder(message, 'tool_calls'),
+      function_call: message['function_call.name'] && {
+        name: message['function_call.name'],
+        arguments: message['function_call.arguments'],
+      },
+    }))
+    .flatMap(flatSteps);
+}
+
+/** A thought is listed as if it were a choice, and so are the further calls of one answer. */
+function firstChoice(attributes: Attributes): Step[] {
+  const listed = listUnder(attributes, 'gen_ai.completion').filter((choice) =>
+    Object.keys(choice).some((key) => key !== 'finish_reason'),
+  );
+  const [first, ...others] = listed.filter((choice) => !isThought(choice));
+  if (!first) return listed.length > 0 ? [{ kind: 'assistant', text: '' }] : [];
+  return stepsIn([first, ...others.filter(({ role }) => role === 'tool')], 'assistant');
 }
 
 /** `gen_ai.prompt.0.content` and the like, as OpenLLMetry long wrote them. */
@@ -21,14 +34,14 @@ export const genAiIndexed: Convention = (attributes) => {
   if ('gen_ai.input.messages' in attributes) return undefined;
   const type = attributes['llm.request.type'];
   const hasMessages = 'gen_ai.prompt.0.content' in attributes || 'gen_ai.prompt.0.role' in attributes;
-  if (type === undefined ? !hasMessages : type !== 'chat' && type !== 'completion') return undefined;
-  const choices = listUnder(attributes, 'gen_ai.completion').filter((choice) =>
-    Object.keys(choice).some((key) => key !== 'finish_reason'),
-  );
+  if (type === undefined && !hasMessages) return undefined;
+  if (type !== undefined && type !== 'chat' && type !== 'completion') return undefined;
   return {
     role: 'model',
-    input: listUnder(attributes, 'gen_ai.prompt').map((message) => chatOf(message, 'user')),
-    output: choices.slice(0, 1).map((message) => chatOf(message, 'assistant')),
     ...genAiUsage(attributes),
+    content: () => ({
+      input: stepsIn(listUnder(attributes, 'gen_ai.prompt'), 'user'),
+      output: firstChoice(attributes),
+    }),
   };
 };

@@ -1,49 +1,21 @@
-import { parseIfJson } from '../../../domain/json.ts';
 import { refuse } from '../../invalid.ts';
-import { isAbsent } from '../../values.ts';
+import { stepsOf } from '../../messages/read.ts';
+import { requestSteps } from '../../messages/request.ts';
+import { responseSteps } from '../../messages/response.ts';
+import { itemOf } from '../../messages/step.ts';
+import { heldValue } from '../../structure.ts';
 import { DAMAGE } from '../damage.ts';
-import type { Attributes } from '../values.ts';
-import { type Convention, callMessage, fromParts, listIn, type SpanReading } from './reading.ts';
+import { type Attributes, objectsIn } from '../values.ts';
+import { bedrockResult, genAiMessages, isFromStrands, MESSAGE_EVENT } from './genai-messages.ts';
+import { type Convention, type SpanContent, type SpanEvent, type SpanReading, shown } from './reading.ts';
 
 const ROLES = new Map<unknown, SpanReading['role']>([
   ...['chat', 'text_completion', 'generate_content'].map((operation) => [operation, 'model'] as const),
   ...['invoke_agent', 'invoke_workflow'].map((operation) => [operation, 'agent'] as const),
 ]);
 
-function readPart(part: Attributes): object | undefined {
-  const type = String(part.type);
-  const id = part.call_id ?? part.id;
-  // With content capture off, some emitters still send the parts, empty.
-  if (type === 'text' && isAbsent(part.content ?? part.text)) refuse('bad_field', DAMAGE.noContent);
-  if (type.endsWith('tool_call')) return callMessage(id, part.name, part.arguments ?? part.server_tool_call);
-  if (!type.endsWith('tool_call_response')) return undefined;
-  const content = part.response ?? part.result ?? part.server_tool_call_response;
-  return { role: 'tool', tool_call_id: id, content };
-}
-
-function chatOf(message: Attributes): object[] {
-  if (!Array.isArray(message.parts)) return [message];
-  const parts = message.parts.map((part) => (/^(blob|uri)$/.test(part?.type) ? { type: 'file' } : part));
-  return fromParts(message.role ?? 'assistant', parts, readPart);
-}
-
-/** The attributes that hold the messages, on a span or on its details event. */
-export function genAiMessages(attributes: Attributes): SpanReading {
-  const system = parseIfJson(attributes['gen_ai.system_instructions']);
-  const messages = listIn(attributes['gen_ai.input.messages']).flatMap(chatOf);
-  return {
-    // Instructions alone must not pass for the input, which is then in an event, or was not captured.
-    input: isAbsent(system) || messages.length === 0 ? messages : [{ role: 'system', content: system }, ...messages],
-    output: firstChoice(listIn(attributes['gen_ai.output.messages'])).flatMap(chatOf),
-  };
-}
-
-/** Each message should be a choice, but for the Responses API emitters write one for each item of a single answer. */
-function firstChoice(messages: Attributes[]): Attributes[] {
-  const isText = ({ parts }: Attributes): boolean =>
-    Array.isArray(parts) && parts.some((part) => part?.type === 'text');
-  return messages.every(isText) ? messages.slice(0, 1) : messages;
-}
+/** ADK's first schema, which is all that its version 1 has. It writes `{}` for what it does not capture. */
+const ADK = 'gcp.vertex.agent.';
 
 export function genAiUsage(attributes: Attributes): SpanReading {
   return {
@@ -53,15 +25,67 @@ export function genAiUsage(attributes: Attributes): SpanReading {
   };
 }
 
-/** OpenTelemetry's GenAI conventions, from version 1.37. */
-export const genAi: Convention = (attributes) => {
+function toolOf(attributes: Attributes, events: SpanEvent[]): SpanContent {
+  const inEvent = (name: string, key: string): unknown => events.find((event) => event.name === name)?.attributes[key];
+  const [id, given, returned] = ['id', 'arguments', 'result'].map((key) => attributes[`gen_ai.tool.call.${key}`]);
+  const input = given ?? attributes[`${ADK}tool_call_args`] ?? attributes.tool_arguments;
+  const output = returned ?? attributes[`${ADK}tool_response`] ?? attributes.tool_response;
+  const tool = {
+    id,
+    name: attributes['gen_ai.tool.name'],
+    arguments: shown(input ?? inEvent('gen_ai.tool.message', 'content')),
+    result: shown(output ?? inEvent('gen_ai.choice', 'message')),
+  };
+  if (!isFromStrands(attributes) || tool.result === undefined) return { tool };
+  const [step] = stepsOf({ role: 'user', parts: [bedrockResult(id, heldValue(tool.result))] });
+  return { tool: { ...tool, result: step?.kind === 'result' ? step.result : tool.result } };
+}
+
+function adkCall(attributes: Attributes): SpanContent {
+  const read = (key: string, steps: typeof requestSteps): SpanContent['input'] => {
+    const body = attributes[ADK + key] ?? '{}';
+    if (body === '{}') return undefined;
+    const value = heldValue(body);
+    return steps(value) ?? refuse('bad_field', typeof value === 'string' ? DAMAGE.cut : DAMAGE.unread(ADK + key));
+  };
+  return { input: read('llm_request', requestSteps), output: read('llm_response', responseSteps) };
+}
+
+/** Pydantic AI says which tools stand for the answer, among much else that is not worth parsing. */
+function answerToolsOf({ model_request_parameters: written }: Attributes): string[] | undefined {
+  if (typeof written !== 'string' || !/"output_tools": ?\[\{/.test(written)) return undefined;
+  return objectsIn(itemOf(heldValue(written)).output_tools).map(({ name }) => String(name));
+}
+
+/** Early emitters name no operation. An embedding has a model too, but no output. */
+function isUnnamedCall(attributes: Attributes, events: SpanEvent[]): boolean {
+  return (
+    'gen_ai.input.messages' in attributes ||
+    'gen_ai.output.messages' in attributes ||
+    'gen_ai.completion' in attributes ||
+    attributes['langfuse.observation.type'] === 'generation' ||
+    events.some(({ name }) => MESSAGE_EVENT.test(name)) ||
+    ('gen_ai.request.model' in attributes && Number(genAiUsage(attributes).outputTokens) > 0)
+  );
+}
+
+/** OpenTelemetry's GenAI conventions, with what ADK, Strands and Pydantic AI add to them. */
+export const genAi: Convention = (attributes, events) => {
   const operation = attributes['gen_ai.operation.name'];
-  if (operation === 'retrieval') return { context: attributes['gen_ai.retrieval.documents'] };
-  if (operation === 'execute_tool') {
-    const [id, input, result] = ['id', 'arguments', 'result'].map((key) => attributes[`gen_ai.tool.call.${key}`]);
-    return { role: 'tool', tool: { id, name: attributes['gen_ai.tool.name'], arguments: input, result } };
+  if (operation === 'retrieval') return { content: () => ({ context: attributes['gen_ai.retrieval.documents'] }) };
+  if (operation === 'execute_tool' || (operation === undefined && 'gen_ai.tool.name' in attributes)) {
+    // After parallel calls ADK adds a span that only gathers their results.
+    if (attributes['gen_ai.tool.name'] === '(merged tools)') return {};
+    return { role: 'tool', content: () => toolOf(attributes, events) };
   }
-  const hasMessages = 'gen_ai.input.messages' in attributes || 'gen_ai.output.messages' in attributes;
-  const role = operation === undefined && hasMessages ? 'model' : ROLES.get(operation);
-  return role && { role, ...genAiMessages(attributes), ...genAiUsage(attributes) };
+  if (attributes['gen_ai.system'] === 'gcp.vertex.agent' && `${ADK}llm_request` in attributes)
+    return { role: 'model', ...genAiUsage(attributes), content: () => adkCall(attributes) };
+  const unnamed = 'final_result' in attributes ? 'agent' : isUnnamedCall(attributes, events) ? 'model' : undefined;
+  const role = operation === undefined ? unnamed : ROLES.get(operation);
+  const content = (): SpanContent => ({
+    ...genAiMessages(attributes),
+    answer: attributes.final_result,
+    answerTools: answerToolsOf(attributes),
+  });
+  return role && { role, ...genAiUsage(attributes), content };
 };

@@ -1,33 +1,37 @@
-import { parseIfJson } from '../../../domain/json.ts';
-import { refuse } from '../../invalid.ts';
-import { DAMAGE } from '../damage.ts';
-import { type Attributes, listUnder, under } from '../values.ts';
-import { type Convention, flatContent } from './reading.ts';
+import { isObject, parseIfJson } from '../../../domain/json.ts';
+import type { Step } from '../../messages/step.ts';
+import { type Attributes, listUnder } from '../values.ts';
+import { type Convention, flatSteps, type SpanContent, shown } from './reading.ts';
 
-/** What the instrumentations write in place of text that they were told to hide. */
-const HIDDEN = '__REDACTED__';
+/** Where a chain that takes an object keeps the user's words. */
+const QUESTION_KEYS = ['task', 'input', 'question', 'query'];
 
-const shown = (value: unknown): unknown => (value === HIDDEN ? undefined : value);
+function partsIn(message: Attributes): object[] {
+  return listUnder(message, 'message.contents')
+    .map((part) => ({ type: part['message_content.type'] ?? 'text', text: part['message_content.text'] ?? '' }))
+    .filter(({ type }) => type !== 'tool_use');
+}
 
-function chatOf(item: Attributes): Attributes {
-  if (Object.values(item).includes(HIDDEN)) refuse('bad_field', DAMAGE.noContent);
-  const message = under(item, 'message.');
-  const parts = listUnder(message, 'contents').map((part) => ({
-    type: part['message_content.type'] ?? 'text',
-    text: part['message_content.text'] ?? '',
-  }));
-  return {
-    role: message.role ?? 'assistant',
-    name: message.name,
-    content:
-      message.content === undefined ? parts.filter(({ type }) => type !== 'tool_use') : flatContent(message.content),
-    tool_call_id: message.tool_call_id,
-    tool_calls: listUnder(message, 'tool_calls').map((call) => ({
-      id: call['tool_call.id'],
-      name: call['tool_call.function.name'],
-      arguments: call['tool_call.function.arguments'],
-    })),
-  };
+function stepsUnder(attributes: Attributes, prefix: string): Step[] {
+  return listUnder(attributes, prefix)
+    .map((message) => ({
+      role: message['message.role'] ?? 'assistant',
+      name: message['message.name'],
+      content: message['message.content'] ?? partsIn(message),
+      tool_call_id: message['message.tool_call_id'],
+      tool_calls: listUnder(message, 'message.tool_calls').map((call) => ({
+        id: call['tool_call.id'],
+        name: call['tool_call.function.name'],
+        arguments: call['tool_call.function.arguments'],
+      })),
+    }))
+    .flatMap(flatSteps);
+}
+
+function questionIn(input: unknown): SpanContent {
+  const value = parseIfJson(input);
+  const question = isObject(value) ? QUESTION_KEYS.map((key) => value[key]).find(Boolean) : value;
+  return typeof question === 'string' ? { question } : {};
 }
 
 export const openInference: Convention = (attributes) => {
@@ -38,26 +42,31 @@ export const openInference: Convention = (attributes) => {
     case 'LLM':
       return {
         role: 'model',
-        input: listUnder(attributes, 'llm.input_messages').map(chatOf),
-        output: listUnder(attributes, 'llm.output_messages').map(chatOf),
         model: attributes['llm.model_name'],
         inputTokens: attributes['llm.token_count.prompt'],
         outputTokens: attributes['llm.token_count.completion'],
+        content: () => ({
+          input: stepsUnder(attributes, 'llm.input_messages'),
+          output: stepsUnder(attributes, 'llm.output_messages'),
+        }),
       };
     case 'TOOL': {
       const id = attributes['tool.id'] ?? attributes['tool_call.id'];
-      return { role: 'tool', tool: { id, name: attributes['tool.name'], arguments: input, result: output } };
+      const tool = { id, name: attributes['tool.name'], arguments: input, result: output };
+      return { role: 'tool', content: () => ({ tool }) };
     }
     case 'RETRIEVER': {
       const documents = listUnder(attributes, 'retrieval.documents');
-      return { context: documents.map((item) => ({ id: item['document.id'], text: item['document.content'] ?? '' })) };
+      const context = documents.map((item) => ({ id: item['document.id'], text: item['document.content'] ?? '' }));
+      return { content: () => ({ context }) };
     }
     case 'GUARDRAIL':
     case 'EVALUATOR':
       return { role: 'ignored' };
     case 'CHAIN':
+      return { content: () => questionIn(input) };
     case 'AGENT':
-      return typeof input === 'string' && parseIfJson(input) === input ? { question: input } : {};
+      return { role: 'agent', content: () => ({ ...questionIn(input), answer: output }) };
     default:
       return {};
   }

@@ -1,59 +1,66 @@
-import { isObject, parseIfJson } from '../../../domain/json.ts';
+import { isObject } from '../../../domain/json.ts';
 import type { Fragment } from '../../../domain/trace.ts';
 import { refuse } from '../../invalid.ts';
-import { isAbsent, readList } from '../../values.ts';
-import { DAMAGE } from '../damage.ts';
+import { stepsOf } from '../../messages/read.ts';
+import { itemOf, type Step } from '../../messages/step.ts';
+import { heldValue } from '../../structure.ts';
+import { readList } from '../../values.ts';
+import { DAMAGE, isHidden } from '../damage.ts';
+import { writtenCalls } from '../scratchpad.ts';
 import type { Attributes } from '../values.ts';
 
-/** What a convention finds in a span or an event. Messages are in OpenAI's Chat shape, and nothing is checked yet. */
+export interface SpanContent extends Pick<Fragment, 'question' | 'answerTools'> {
+  input?: Step[];
+  output?: Step[];
+  tool?: { id?: unknown; name: unknown; arguments: unknown; result: unknown };
+  answer?: unknown;
+  context?: unknown;
+}
+
+/** What a convention finds in a span. Only `content` can fail, so a span that cannot be read still has its role. */
 export interface SpanReading {
   role?: Fragment['role'];
-  input?: unknown[];
-  output?: unknown[];
-  tool?: { id?: unknown; name: unknown; arguments: unknown; result: unknown };
-  question?: string;
-  context?: unknown;
   model?: unknown;
   inputTokens?: unknown;
   outputTokens?: unknown;
+  content?(): SpanContent;
+}
+
+export interface SpanEvent {
+  name: string;
+  attributes: Attributes;
 }
 
 /** Gives nothing for a span that follows another convention. */
-export type Convention = (attributes: Attributes) => SpanReading | undefined;
+export type Convention = (attributes: Attributes, events: SpanEvent[]) => SpanReading | undefined;
 
-/** A list of objects, sent as structure or as JSON text. */
-export function listIn(value: unknown): Attributes[] {
-  const list = readList(value);
-  return list.every(isObject) ? list : refuse('bad_json', DAMAGE.cut);
+/** A value, unless it is what an instrumentation writes in place of one. */
+export const shown = (value: unknown): unknown => (isHidden(value) ? undefined : value);
+
+/** The list of objects that an attribute holds, as structure or as JSON text. */
+export function listIn(attributes: Attributes, key: string): Attributes[] {
+  const written = attributes[key];
+  if (isHidden(written)) refuse('bad_field', DAMAGE.hidden);
+  const list = readList(written);
+  if (list.every(isObject)) return list;
+  const isCut = list[0] === written && /^\s*[[{]/.test(String(written));
+  return refuse('bad_json', isCut ? DAMAGE.cut : DAMAGE.unread(key));
 }
 
-/** A message of typed parts, as Chat messages. `readPart` gives a whole message for a call or a result. */
-export function fromParts(role: unknown, parts: unknown, readPart: (part: Attributes) => object | undefined): object[] {
-  if (!Array.isArray(parts)) return isAbsent(parts) ? [] : [{ role, content: parts }];
-  const messages: object[] = [];
-  let content: unknown[] | undefined;
-  for (const part of parts) {
-    const message = isObject(part) ? readPart(part) : undefined;
-    if (message) {
-      messages.push(message);
-      content = undefined;
-    } else if (content) content.push(part);
-    else {
-      content = [part];
-      messages.push({ role, content });
-    }
+export const isThought = ({ role }: Attributes): boolean => role === 'thinking' || role === 'reasoning';
+
+/** A message that was flattened into attributes, where some frameworks have roles of their own. */
+export function flatSteps(message: Attributes, index: number): Step[] {
+  const { role, content, tool_call_id } = message;
+  // smolagents.
+  if (role === 'tool-response') return stepsOf({ ...message, role: 'tool' }, index);
+  if (role === 'tool-call') {
+    const steps = stepsOf({ ...message, role: 'assistant' }, index);
+    const calls = steps.filter(({ kind }) => kind === 'call');
+    return calls.length > 0 ? calls : steps.flatMap((step) => ('text' in step ? writtenCalls(step.text) : []));
   }
-  return messages.length > 0 ? messages : [{ role, content: '' }];
-}
-
-export function callMessage(id: unknown, name: unknown, input: unknown): object {
-  return { role: 'assistant', tool_calls: [{ id, name, arguments: input }] };
-}
-
-/** Flattened conventions write a list of content parts as JSON text. Any other JSON is the message's own text. */
-export function flatContent(content: unknown): unknown {
-  const parts = parseIfJson(content);
-  const isPart = (part: unknown): boolean =>
-    isObject(part) && /^(text|image(_url)?|tool_use|tool_result)$/.test(String(part.type));
-  return Array.isArray(parts) && parts.length > 0 && parts.every(isPart) ? parts : (content ?? '');
+  // Koog gives a call the role of its result.
+  const list = role === 'tool' && !tool_call_id ? heldValue(content) : undefined;
+  const isCalls = Array.isArray(list) && list.length > 0 && list.every((item) => 'arguments' in itemOf(item?.function));
+  return stepsOf(isCalls ? { role: 'assistant', tool_calls: list } : message, index);
 }
