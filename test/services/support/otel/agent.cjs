@@ -67,9 +67,9 @@ const EMITTERS = {
   openinference: () => chat(patched(OPENINFERENCE, 'openai')),
   'openinference-responses': () => responses(patched(OPENINFERENCE, 'openai')),
   'openinference-long': () => chat(patched(OPENINFERENCE, 'openai'), longChat),
-  ai6: () => generate(require('ai'), require('@ai-sdk/openai-compatible')),
+  ai6: () => generate(require('ai6'), require('@ai-sdk/openai-compatible')),
   async ai7() {
-    const ai = await import('ai7');
+    const ai = await import('ai');
     ai.registerTelemetry(new (await import('@ai-sdk/otel')).OpenTelemetry());
     await generate(ai, await import('compatible7'));
   },

@@ -8,7 +8,7 @@ import { promisify } from 'node:util';
 const run = promisify(execFile);
 
 const NPM = `openai@6.49 openai5@npm:openai@5.23 zod@4
-  ai@6.0 @ai-sdk/openai-compatible@2.0 ai7@npm:ai@7.1 compatible7@npm:@ai-sdk/openai-compatible@3.0 @ai-sdk/otel@1.0
+  ai6@npm:ai@6.0 @ai-sdk/openai-compatible@2.0 ai@7.1 compatible7@npm:@ai-sdk/openai-compatible@3.0 @ai-sdk/otel@1.0
   @opentelemetry/api@1 @opentelemetry/sdk-trace-node@2.12 @opentelemetry/sdk-logs@0.223
   @opentelemetry/exporter-trace-otlp-http@0.223 @opentelemetry/exporter-trace-otlp-proto@0.223
   @opentelemetry/exporter-logs-otlp-proto@0.223 @opentelemetry/instrumentation-openai@0.21
