@@ -4,6 +4,7 @@ import type { Masked } from '../domain/masked.ts';
 import { errored, type Finding, outOfScope, type Verdict } from '../domain/verdict.ts';
 import type { Judge, JudgeResult, Question } from '../judge/judge.ts';
 import type { Masker } from '../mask/masker.ts';
+import { asOneSearch } from '../mask/pattern.ts';
 import type { Grader } from './grader.ts';
 import { unmetCondition } from './when.ts';
 
@@ -43,7 +44,7 @@ export class GraderRunner {
         findings.push(undefined);
       } else {
         try {
-          const finding = grader.check.run(interaction, signal);
+          const finding = asOneSearch(() => grader.check.run(interaction, signal));
           findings.push(finding instanceof Promise ? await finding : finding);
         } catch (error) {
           signal?.throwIfAborted();

@@ -4,6 +4,8 @@ import type { Masked } from '../domain/masked.ts';
 import type { Finder, Place } from './finder.ts';
 import { NO_FIELD } from './keys.ts';
 import { KnownValues } from './known-values.ts';
+import { compilePattern } from './pattern.ts';
+import type { MaskSettings } from './settings.ts';
 
 export const ID_FIELDS = ['request_id', 'conversation_id', 'trace_id'] as const;
 /** Some of a record's ids, as they were sent. They go no further than `IdKey`. */
@@ -16,6 +18,8 @@ const NOTHING_KNOWN = new KnownValues();
 
 /** UUIDs and long hex numbers, whose digits spell a phone now and then by chance. */
 const RANDOM = /[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}|(?<![a-z\d])(?=\d*[a-f])(?![a-f]+\d{10,13}\b)[\da-f]{12,}/gi;
+/** Stands for one of those, which may be part of an address or a key. */
+const RANDOM_PART = 'X'.repeat(20);
 /** A phone with its country code. WhatsApp's message ids hold one in base64. */
 const INTERNATIONAL = /^wamid\.|(?:\+|%2B)[1-9]\d{7}/i;
 /** A North American or Russian phone, an SSN or a SNILS. In prose, one that is joined to a word is taken for a code. */
@@ -26,23 +30,51 @@ const BARE_NUMBER =
   /(?<!\d|(?:order|invoice|ticket|txn|transaction)(?:[-_:]?id)?[-_:#]?)(?:\d{10,13}|4\d{4}(?:810|643|840|978)\d{12})(?!\d)/gi;
 /** An epoch time, a date with its hour, or a counter padded with zeros. No phone with the code 1 has 12 digits. */
 const TIME_OR_COUNTER = /^(?:1\d{9}|1\d{11,12}|1[01]\d{9}|20[1-3]\d(?:0[1-9]|1[0-2])[0-3]\d[0-2]\d.*|00.*)$/;
+const COUNTER_OR_EPOCH = /(?<!%|\d[-._ ]?)(?:\d{1,6}|1\d{9}|1\d{12})(?![-._ ]?\d)/g;
 const WORD_BREAK = /[-_:/|#]+|(?<=\p{Ll})(?=\p{Lu})|(?<=\p{L})(?=\d)|(?<=\d)(?=\p{L})/gu;
 
 export function isHashedId(id: string): boolean {
   return HASHED.test(id);
 }
 
+const REMEMBERED = 5000;
+
+function remembered<T>(memory: Map<string, T>, text: string, work: (text: string) => T): T {
+  if (memory.size >= REMEMBERED) memory.clear();
+  return memory.getOrInsertComputed(text, work);
+}
+
+export type IdCheck = (id: string, known?: KnownValues) => boolean;
+
 /**
  * An id has no words around it to say what its number is, and hashing a harmless one loses little. So any number that
  * could be a phone counts, beside all that the masker finds in a label.
  */
-export function isPersonalId(id: string, finder: Finder, known = NOTHING_KNOWN): boolean {
-  if (isHashedId(id)) return false;
+export function createIdCheck(finder: Finder, patterns: MaskSettings['patterns']): IdCheck {
+  const own = Object.values(patterns).map((source) => compilePattern(source, { failsSafe: true }));
+  const ownKinds = Object.keys(patterns).map((name) => name.toLowerCase());
+  const kindsIn = (text: string): string[] => finder.find(text, IDENTIFIER, NOTHING_KNOWN).map(({ kind }) => kind);
+  const hasNumber = (text: string): boolean =>
+    IN_GROUPS.test(text) || (text.match(BARE_NUMBER)?.some((digits) => !TIME_OR_COUNTER.test(digits)) ?? false);
+  const forms = new Map<string, boolean>();
+  const isPersonalForm = (form: string): boolean => kindsIn(form).some((kind) => !ownKinds.includes(kind));
+
+  return (id, known = NOTHING_KNOWN) => {
+    if (isHashedId(id)) return false;
+    if (INTERNATIONAL.test(id) || (own.some((pattern) => pattern.test(id)) && kindsIn(id).length > 0)) return true;
+    const rest = id.replace(RANDOM, RANDOM_PART);
+    if (rest === RANDOM_PART) return false;
+    // Ids that differ only in a counter or a time are searched once.
+    const form = rest.replace(COUNTER_OR_EPOCH, '0');
+    return hasNumber(rest) || remembered(forms, form, isPersonalForm) || holdsKnown(id, known);
+  };
+}
+
+/** Whether an id holds a value that its record gives under a personal key. */
+export function holdsKnown(id: string, known: KnownValues): boolean {
+  if (known.isEmpty) return false;
   const rest = id.replace(RANDOM, ' ');
-  if (INTERNATIONAL.test(id) || IN_GROUPS.test(rest)) return true;
-  if (rest.match(BARE_NUMBER)?.some((digits) => !TIME_OR_COUNTER.test(digits))) return true;
-  if (finder.find(id, IDENTIFIER, NOTHING_KNOWN).length > 0) return true;
-  return !known.isEmpty && [rest, rest.replace(WORD_BREAK, ' ')].some((text) => known.find(text, false).length > 0);
+  return [rest, rest.replace(WORD_BREAK, ' ')].some((text) => known.find(text, false).length > 0);
 }
 
 const MEASURE =
@@ -73,6 +105,8 @@ const [NONCE, TAG] = [12, 16];
 export class IdKey {
   readonly #secret: string;
   readonly #sealing: Buffer;
+  /** A conversation's is needed for each of its turns. */
+  readonly #digests = new Map<string, string>();
 
   constructor(secret: string) {
     this.#secret = secret;
@@ -82,7 +116,9 @@ export class IdKey {
   /** The same for an id and for its hash. */
   digest(id: string): string {
     if (isHashedId(id)) return id.slice(HASH_PREFIX.length);
-    return createHmac('sha256', this.#secret).update(id).digest('base64url').slice(0, 22);
+    return remembered(this.#digests, id, () =>
+      createHmac('sha256', this.#secret).update(id).digest('base64url').slice(0, 22),
+    );
   }
 
   hash(id: string): string {

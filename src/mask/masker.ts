@@ -3,10 +3,11 @@ import type { JsonObject } from '../domain/json.ts';
 import { isVersionKey } from '../domain/labels.ts';
 import type { Masked } from '../domain/masked.ts';
 import { Finder } from './finder.ts';
-import { ID_FIELDS, isPersonalId, type PersonalIds, withoutPersonalNumbers } from './ids.ts';
+import { createIdCheck, ID_FIELDS, type PersonalIds, withoutPersonalNumbers } from './ids.ts';
 import { NO_FIELD } from './keys.ts';
 import { KnownValues } from './known-values.ts';
 import { keySeparator, type Later, Masking } from './masking.ts';
+import { asOneSearch } from './pattern.ts';
 import type { MaskedRange } from './ranges.ts';
 import type { MaskSettings } from './settings.ts';
 
@@ -43,15 +44,18 @@ export interface Masker {
 
 export function createMasker(settings: MaskSettings): Masker {
   const finder = new Finder(settings);
+  const isPersonalId = createIdCheck(finder, settings.patterns);
   return {
     interaction(raw, source, origin = raw) {
       const known = new KnownValues();
       const masking = new Masking(finder, known);
-      masking.learnFrom(source);
-      if (origin !== raw) readInteraction(masking, origin);
-      const masked = readInteraction(masking, raw)() as Masked<Interaction>;
+      const masked = asOneSearch(() => {
+        masking.learnFrom(source);
+        if (origin !== raw) readInteraction(masking, origin);
+        return readInteraction(masking, raw)() as Masked<Interaction>;
+      });
       const found = Object.fromEntries(masking.found);
-      const personal = ID_FIELDS.filter((field) => raw[field] && isPersonalId(raw[field], finder, known));
+      const personal = ID_FIELDS.filter((field) => raw[field] && isPersonalId(raw[field], known));
       const personalIds = personal.length > 0 ? Object.fromEntries(personal.map((id) => [id, raw[id]])) : undefined;
       for (const [at, field] of personal.entries()) masked[field] = `[ID_${at + 1}]`;
       if (personalIds) found.id = personal.length;
@@ -65,7 +69,7 @@ export function createMasker(settings: MaskSettings): Masker {
     json: <T>(value: T) => new Masking(finder).value(JSON.parse(JSON.stringify(value)))() as Masked<T>,
     label: (key, value) => new Masking(finder).label(value, isVersionKey(key) ? 'version' : key)(),
     metrics: (metrics) => withoutPersonalNumbers(metrics, finder),
-    isPersonalId: (id) => isPersonalId(id, finder),
+    isPersonalId: (id) => isPersonalId(id),
     find(text) {
       const known = new KnownValues();
       finder.learn(text, NO_FIELD, false, known);

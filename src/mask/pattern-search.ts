@@ -15,13 +15,28 @@ const [RUNE, RUNE1, RUNE_ANY, RUNE_ANY_NOT_NL, LOOKBEHIND_ENDS, LOOKBEHIND] = [8
 const [BEGIN_LINE, END_LINE, BEGIN_TEXT, END_TEXT, WORD_BOUNDARY, NO_WORD_BOUNDARY] = [1, 2, 4, 8, 16, 32];
 const NEWLINE = 10;
 
-/** About half a second. It is counted and not timed, so that a text fares the same on every machine. */
+/** About a second. It is counted and not timed, so that a text fares the same on every machine. */
 const MOST_STEPS = 50_000_000;
 
 export class TooCostly extends Error {
-  constructor(length: number) {
-    super(`the pattern takes too long on a text of ${length} characters. Shorten its repeats, such as {1,1000}`);
+  constructor() {
+    super(`the pattern takes too long on this record. Shorten its repeats, such as {1,1000}`);
   }
+}
+
+/** The words that every match has, as RE2 works them out. */
+interface Literals {
+  type: number;
+  str: string;
+  subs: Literals[];
+}
+
+const [LITERAL, ALL_OF, ANY_OF] = [1, 2, 3];
+
+function hasLiterals(text: string, { type, str, subs }: Literals): boolean {
+  if (type === LITERAL) return text.includes(str);
+  if (type === ANY_OF) return subs.some((sub) => hasLiterals(text, sub));
+  return type !== ALL_OF || subs.every((sub) => hasLiterals(text, sub));
 }
 
 function contextAt(text: string, at: number): number {
@@ -44,18 +59,23 @@ export class PatternSearch {
   readonly #tried: (Uint8Array | undefined)[] = [];
   /** Likewise for each lookbehind, where its text ends. */
   readonly #lookbehindEnds: Uint8Array[] = [];
+  readonly #mayMatch: boolean;
   readonly #pending: number[] = [];
-  #steps = 0;
 
   constructor(
     compiled: RE2JS,
     private readonly text: string,
+    /** Searches that share this share one limit. */
+    private readonly spent = { steps: 0 },
   ) {
-    this.#program = compiled.re2().prog;
+    const { prog, prefilter } = compiled.re2();
+    this.#program = prog;
+    this.#mayMatch = !prefilter || hasLiterals(text, prefilter);
   }
 
   *matches(): Generator<TextRange> {
     const { text } = this;
+    if (!this.#mayMatch) return;
     for (const lookbehind of this.#program.lbStarts) this.#endFrom(lookbehind, 0);
     for (let start = 0; start <= text.length;) {
       const end = this.#endFrom(this.#program.start, start);
@@ -63,7 +83,7 @@ export class PatternSearch {
         yield { start, end };
         // The choices made here led to a match, and the next one may start here.
         for (const bits of this.#tried) if (bits) bits[end >> 3] = (bits[end >> 3] as number) & ~(1 << (end & 7));
-        this.#steps += this.#tried.length;
+        this.spent.steps += this.#tried.length;
       }
       start = end > start ? end : start + ((text.codePointAt(start) ?? 0) > 0xffff ? 2 : 1);
     }
@@ -71,10 +91,10 @@ export class PatternSearch {
 
   /** Where the preferred match from one place ends, or -1. */
   #endFrom(first: number, start: number): number {
-    const { text } = this;
+    const { text, spent } = this;
     const [{ inst }, pending] = [this.#program, this.#pending];
     for (let next = first, at = start; ;) {
-      if (++this.#steps > MOST_STEPS) throw new TooCostly(text.length);
+      if (++spent.steps > MOST_STEPS) throw new TooCostly();
       const instruction = inst[next] as Instruction;
       const { op, arg } = instruction;
       let holds = op !== FAIL;
@@ -116,7 +136,7 @@ export class PatternSearch {
     if (!bits) {
       bits = new Uint8Array((this.text.length >> 3) + 1);
       sets[set] = bits;
-      this.#steps += bits.length;
+      this.spent.steps += bits.length;
     }
     const byte = bits[at >> 3] as number;
     bits[at >> 3] = byte | (1 << (at & 7));

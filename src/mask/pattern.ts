@@ -20,7 +20,20 @@ const NON_ASCII_LETTER = /(?![a-zA-Z])\p{L}/u;
 const GROUPING = /^[()?:+*]$/;
 
 /** The library is quicker to say whether there is a match, but cannot be stopped. At worst it takes this many steps. */
-const MOST_UNCOUNTED_STEPS = 30_000_000;
+const MOST_UNCOUNTED_STEPS = 5_000_000;
+
+let spending: Map<RE2JS, { steps: number; uncounted: number }> | undefined;
+
+/** Within `work`, each pattern has one limit for all texts together, so that many short ones cost no more than one long. */
+export function asOneSearch<T>(work: () => T): T {
+  const outer = spending;
+  spending = outer ?? new Map();
+  try {
+    return work();
+  } finally {
+    spending = outer;
+  }
+}
 
 interface PatternOptions {
   ignoreCase?: boolean;
@@ -42,10 +55,14 @@ export function compilePattern(
   } catch (error) {
     throw new UsageError(`${messageOf(error)}. Use RE2 syntax, and put \\ before a character that is meant literally`);
   }
+  const spent = (): { steps: number; uncounted: number } => {
+    const none = { steps: 0, uncounted: 0 };
+    return spending?.getOrInsert(compiled, none) ?? none;
+  };
   function* matches(text: string): Generator<TextRange> {
     let searched = 0;
     try {
-      for (const match of new PatternSearch(compiled, text).matches()) {
+      for (const match of new PatternSearch(compiled, text, spent()).matches()) {
         yield match;
         searched = match.end;
       }
@@ -56,7 +73,11 @@ export function compilePattern(
   }
   const size = compiled.programSize();
   return {
-    test: (text) => (text.length * size <= MOST_UNCOUNTED_STEPS ? compiled.test(text) : !matches(text).next().done),
+    test(text) {
+      const sum = spent();
+      sum.uncounted += text.length * size;
+      return sum.uncounted <= MOST_UNCOUNTED_STEPS ? compiled.test(text) : !matches(text).next().done;
+    },
     matches,
   };
 }

@@ -4,9 +4,11 @@ import type { Masked } from '../domain/masked.ts';
 import type { Fragment, TraceContent } from '../domain/trace.ts';
 import { Finder, type Place } from './finder.ts';
 import { readFragment, valuesOfContent, valuesOfFragment } from './fragment.ts';
+import { holdsKnown } from './ids.ts';
 import { KnownValues } from './known-values.ts';
 import { readInteraction } from './masker.ts';
 import { type Later, Masking } from './masking.ts';
+import { asOneSearch } from './pattern.ts';
 import { Numbering, placeholdersIn } from './placeholders.ts';
 import { type MaskedRange, rewriteRanges } from './ranges.ts';
 import type { MaskSettings } from './settings.ts';
@@ -51,6 +53,8 @@ class TokenFinder extends Finder {
 export interface OpenTrace {
   /** Masked with the present rules, and with all that the trace has shown to be personal. */
   fragments: Masked<Fragment>[];
+  /** Whether an id holds a value that the trace has shown to be personal. */
+  isPersonalId(id: string): boolean;
   /** The record with content that was put together from those fragments, its size, and the kind of each masked value. */
   fill(
     head: Masked<Interaction>,
@@ -118,7 +122,8 @@ export class TraceMasker {
       const record = { ...head, ...JSON.parse(numbered(json, kinds)) };
       return { record, bytes: Buffer.byteLength(json), kinds: Object.values(kinds) };
     };
-    return { fragments, fill };
+    const isPersonalId = (id: string): boolean => holdsKnown(id, new ListedValues(this.#learnt.get(traceId)?.values));
+    return { fragments, isPersonalId, fill };
   }
 
   #masked<T>(traceId: string, read: (masking: Masking) => Later<T>): { masked: T; tokens: Record<string, string> } {
@@ -126,7 +131,7 @@ export class TraceMasker {
     const before = known.learnt.size;
     const trace = { key: `${this.secret} ${traceId}`, tokens: {} };
     this.#finder.trace = trace;
-    const masked = read(new Masking(this.#finder, known))();
+    const masked = asOneSearch(() => read(new Masking(this.#finder, known))());
     if (known.learnt.size > before)
       this.#learnt.set(traceId, { values: known.learnt, stamp: `${this.#run} ${++this.#stamps}` });
     if (this.#learnt.size > TRACES_REMEMBERED) this.forget(this.#learnt.keys().next().value ?? '');

@@ -25,9 +25,9 @@ export class Audit {
   /** Newest first. */
   latest(limit: number): AuditEntry[] {
     const sql = 'SELECT at, actor AS "by", act, subject, reason FROM audit ORDER BY id DESC LIMIT ?';
-    const [shown, { masker }] = [this.rules.caseIds(), this.rules];
+    const { rules } = this;
     return this.db
       .all<AuditEntry>(sql, limit)
-      .map((entry) => ({ ...entry, subject: shown(entry.subject), reason: masker.text(entry.reason) }));
+      .map((entry) => ({ ...entry, subject: rules.caseId(entry.subject), reason: rules.masker.text(entry.reason) }));
   }
 }

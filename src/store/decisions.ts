@@ -37,7 +37,7 @@ export class Decisions {
     return this.db.all<Decision>(sql, candidateId).map(({ requestId, caseId, ...decision }) => ({
       ...decision,
       requestId: requestId && this.rules.id(requestId),
-      caseId: caseId && this.rules.caseIds()(caseId),
+      caseId: caseId && this.rules.caseId(caseId),
     }));
   }
 

@@ -52,9 +52,9 @@ export class GoldenCases {
   }
 
   private storedId(id: string): string | undefined {
-    const shown = this.rules.caseIds();
-    if (shown(id) === id && this.db.value('SELECT 1 FROM golden_cases WHERE id = ?', id)) return id;
-    return this.db.all<{ id: string }>('SELECT id FROM golden_cases').find((row) => shown(row.id) === id)?.id;
+    if (this.db.value('SELECT 1 FROM golden_cases WHERE id = ?', id)) return id;
+    return this.db.all<{ id: string }>('SELECT id FROM golden_cases').find((row) => this.rules.caseId(row.id) === id)
+      ?.id;
   }
 
   private caseOf({ body, rules: stamp }: Row): Masked<GoldenCase> {
@@ -67,7 +67,7 @@ export class GoldenCases {
     };
     // In the order of its keys, so that a case which has not changed is exported as the same bytes.
     return Object.assign(readMasked<GoldenCase>(body), rules.masker.json(content), {
-      id: rules.caseIds()(id),
+      id: rules.caseId(id),
       slice: typeof slice === 'string' ? slice : relabelled(slice, rules.label),
       provenance: isObject(provenance)
         ? Object.fromEntries(Object.entries(provenance).map(([key, value]) => [key, origin(key, value as Json)]))

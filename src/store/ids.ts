@@ -9,6 +9,11 @@ export type IdColumn = 'request_id' | 'conversation_id';
 
 const CHUNK = 10_000;
 
+const HAS = {
+  request_id: 'SELECT 1 FROM interactions WHERE request_id = ?',
+  conversation_id: 'SELECT 1 FROM interactions WHERE conversation_id = ?',
+};
+
 const tagOf = (digest: string): number => Buffer.from(digest, 'base64url').readInt32LE();
 
 /**
@@ -22,6 +27,7 @@ export class Ids {
     request_id: [],
     conversation_id: [],
   };
+  private readonly hashed = new Map<IdColumn, boolean>();
   /** The latest ids that were shown as a hash, which are the likely ones to be asked for. */
   private readonly shown = new Map<string, string>();
 
@@ -31,6 +37,7 @@ export class Ids {
   ) {
     this.key = new IdKey(String(ledger.fact('subject_salt')));
     db.connection.function('id_digest', (id) => (typeof id === 'string' ? this.key.digest(id) : null));
+    db.onBegin(() => this.hashed.clear());
     db.onRollback(() => {
       for (const chunks of Object.values(this.tags)) chunks.length = 0;
     });
@@ -38,11 +45,18 @@ export class Ids {
 
   /** Undefined if no record has it. */
   stored(column: IdColumn, id: string): string | undefined {
-    const has = (spelling: string): boolean =>
-      this.db.value(`SELECT 1 FROM interactions WHERE ${column} = ?`, spelling) !== undefined;
+    const has = (spelling: string): boolean => this.db.value(HAS[column], spelling) !== undefined;
     if (has(id)) return id;
-    const other = isHashedId(id) ? (this.shown.get(id) ?? this.original(column, id)) : this.key.hash(id);
-    return other !== undefined && has(other) ? other : undefined;
+    const other = isHashedId(id)
+      ? (this.shown.get(id) ?? this.original(column, id))
+      : this.hasHashes(column) && this.key.hash(id);
+    return other && has(other) ? other : undefined;
+  }
+
+  /** Most databases hold none, and there ingest need work none out. It is asked once in a transaction. */
+  private hasHashes(column: IdColumn): boolean {
+    const ask = (): boolean => this.db.value(`SELECT 1 FROM interactions WHERE ${column} GLOB 'anon_*'`) !== undefined;
+    return this.db.connection.inTransaction ? this.hashed.getOrInsertComputed(column, ask) : ask();
   }
 
   /** The hash of an id that is stored in clear, and that today's rules find personal. */
@@ -62,7 +76,10 @@ export class Ids {
     personal?: PersonalIds,
   ): { interaction: Masked<Interaction>; dayOffset?: number; renamesTurns?: boolean } {
     const sent = personal?.conversation_id ?? masked.conversation_id;
-    const stored = sent === undefined ? undefined : this.stored('conversation_id', sent);
+    if (personal?.request_id || isHashedId(masked.request_id)) this.hashed.set('request_id', true);
+    if (personal?.conversation_id || isHashedId(sent ?? '')) this.hashed.set('conversation_id', true);
+    const stored =
+      sent !== undefined && this.hasHashes('conversation_id') ? this.stored('conversation_id', sent) : undefined;
     if (sent === undefined || !(personal?.conversation_id || isHashedId(sent) || isHashedId(stored ?? '')))
       return { interaction: this.key.withHashes(masked, personal) };
     const renamesTurns = stored !== undefined && !isHashedId(stored);

@@ -31,6 +31,8 @@ export class MaskRules {
   /** Differs whenever the built-in rules or the user's do. */
   readonly stamp: number;
   private readonly labels = new Map<string, string>();
+  /** The cells' labels that are now masked. */
+  private hidden: { lastCell?: number; labels: { key: string; value: string }[] } = { labels: [] };
   /** A record's verdicts are read right after it. */
   private last?: { body: string; remasked: Remasked };
 
@@ -91,12 +93,13 @@ export class MaskRules {
   }
 
   /** A drafted case is named after its slice. */
-  caseIds(): (text: string) => string {
-    const values = this.db.all<{ key: string; value: string }>(
-      'SELECT DISTINCT key, value FROM cells, json_each(labels)',
-    );
-    const hidden = values.filter(({ key, value }) => this.label(key, value) !== value);
-    return (text) => hidden.reduce((id, { key, value }) => withCaseLabel(id, value, this.label(key, value)), text);
+  caseId(text: string): string {
+    const lastCell = this.db.value<number>('SELECT max(id) FROM cells');
+    if (lastCell !== this.hidden.lastCell) {
+      const sql = 'SELECT DISTINCT key, value FROM cells, json_each(labels) WHERE shown_label(key, value) != value';
+      this.hidden = { lastCell, labels: this.db.all(sql) };
+    }
+    return this.hidden.labels.reduce((id, { key, value }) => withCaseLabel(id, value, this.label(key, value)), text);
   }
 }
 

@@ -5,6 +5,7 @@ import { createMasker } from '../../src/mask/masker.ts';
 import { compilePattern, userPattern } from '../../src/mask/pattern.ts';
 import { PatternSearch } from '../../src/mask/pattern-search.ts';
 import { maskSettings } from '../../src/mask/settings.ts';
+import { interaction } from './support.ts';
 
 test('matches are placed as JavaScript counts, and case folds in Russian', () => {
   expect([...compilePattern('кредит', { ignoreCase: true }).matches('😀 Кредит')]).toEqual([{ start: 3, end: 9 }]);
@@ -91,4 +92,19 @@ test('what is too costly to search is masked whole, and is an error to a grader'
   const masker = createMasker(maskSettings.parse({ patterns: { code: source } }));
   expect(masker.text(text)).toBe('[CODE_1][CODE_2]');
   expect(() => compilePattern(source).test(text.slice(3))).toThrow('Shorten its repeats');
+});
+
+test('the texts of one record share the limit, and the next record has its own', () => {
+  const masker = createMasker(maskSettings.parse({ patterns: { code: '\\pL{1,1000}x\\d' } }));
+  const context = Array.from({ length: 200 }, (_none, at) => ({ text: `${at} ${'a'.repeat(900)}x` }));
+  const last = (items) => masker.interaction(interaction({ context: items }), {}).masked.context.at(-1).text;
+  expect([last(context), last(context.slice(-1))]).toEqual([
+    expect.stringMatching(/^\[CODE_\d+\]$/),
+    context[199].text,
+  ]);
+});
+
+test('a long text that lacks the words of a costly pattern is left alone', () => {
+  const text = 'lorem ipsum '.repeat(80_000);
+  expect(createMasker(maskSettings.parse({ patterns: { deal: '.{0,200}contract \\d+' } })).text(text)).toBe(text);
 });

@@ -8,6 +8,7 @@ import { erase } from '../../src/pipeline/erase.ts';
 import { Retention } from '../../src/pipeline/retain.ts';
 import { explain } from '../../src/report/explain.ts';
 import { acceptCandidate } from '../../src/triage/decide.ts';
+import { chat, request, span, tool, traceMonitor } from '../record/otlp/support.ts';
 import { testApp } from '../support/app.ts';
 import { cli } from '../support/cli.ts';
 import { judgedMonitor, QUESTION } from '../support/judged.ts';
@@ -122,4 +123,30 @@ test("a person's own slice value leaves every table and /metrics, and their coun
   );
   expect(statSync(temporary).mtimeMs).toBe(touched);
   expect(() => monitor.store.db.run(`UPDATE audit SET subject = 'candidate 2'`)).toThrow('append-only');
+});
+
+test('a waiting trace is erased by its personal conversation id, which is not on the disk', async () => {
+  const monitor = traceMonitor();
+  const conversation = 'whatsapp:+14155550123';
+  await monitor.post(request([span(1, chat('Hi', 'Hello', { 'gen_ai.conversation.id': conversation }))]));
+  expect(onDisk(monitor.folder)).not.toContain('4155550123');
+  erase(monitor, only({ conversation: [conversation] }), SIGNED, false);
+  await monitor.wait(600);
+  expect(monitor.stored()).toBeUndefined();
+});
+
+test('a name that only a later span gave away leaves the conversation id and the WAL too', async () => {
+  const monitor = traceMonitor();
+  await monitor.trickle([
+    span(2, chat('It is zeldamira here', 'Hello', { 'gen_ai.conversation.id': 'chat-zeldamira-4' })),
+    span(3, tool('find', { first_name: 'Zeldamira' })),
+    span(1),
+  ]);
+  expect(onDisk(monitor.folder)).toContain('zeldamira');
+  await monitor.wait(600);
+  await new Retention(monitor).pass();
+  expect([monitor.stored().interaction.input, /zeldamira/i.test(onDisk(monitor.folder))]).toEqual([
+    'It is [NAME_1] here',
+    false,
+  ]);
 });

@@ -77,7 +77,7 @@ export class Assembly {
   private outcomeOf(trace: WaitingTrace, stored: Masked<Fragment>[]): AssembledTrace {
     const { clock, config } = this.monitor;
     const { traceId } = trace;
-    const { fragments, fill } = traceMaskerOf(this.monitor).open(traceId, stored);
+    const { fragments, isPersonalId, fill } = traceMaskerOf(this.monitor).open(traceId, stored);
     const assembled = assemble(fragments, trace.overflowed === 1);
     if (!assembled) return { trace, fate: 'no_model_call', prepared: { sampled: [], sampledOut: 1, rejected: [] } };
 
@@ -93,6 +93,9 @@ export class Assembly {
     if (!isLarge) sampled.interaction = record;
     sampled.ungradable = assembled.damage ?? (isLarge ? tooLarge(config.limits.record).problem : undefined);
     sampled.subjectHash = trace.subjectHash;
+    const { conversation_id } = record;
+    if (conversation_id && isPersonalId(conversation_id))
+      sampled.personalIds = { ...sampled.personalIds, conversation_id };
     for (const kind of kinds) sampled.found[kind] = (sampled.found[kind] ?? 0) + 1;
     return { trace, prepared, fate: sampled.ungradable ? 'damaged' : 'whole' };
   }
