@@ -1,14 +1,17 @@
 import type { Delivery } from '../domain/delivery.ts';
 import type { Interaction, Turn, Unit } from '../domain/interaction.ts';
-import { isObject, openJson } from '../domain/json.ts';
+import { openJson } from '../domain/json.ts';
 import type { Labels } from '../domain/labels.ts';
-import { utf8 } from '../domain/text.ts';
+import { PAYLOAD_MARK } from './attachments.ts';
+import { exportedRecord, heldRecords, otherExport } from './exports/known.ts';
+import type { ExportedRecord } from './exports/run.ts';
 import { createFieldMapper, type Fields, OUR_FORM } from './fields.ts';
 import { readInteraction } from './interaction.ts';
 import { type Invalid, orInvalid, refuse, tooLarge } from './invalid.ts';
 import { foldSteps } from './messages/fold.ts';
 import { stepsOf } from './messages/read.ts';
 import type { RecordSettings } from './settings.ts';
+import { asRecord, parseJson, type Source, sourceOf } from './source.ts';
 import { quoteLongIntegers } from './structure.ts';
 import { formatReader, fromEpoch, isAmbiguous, parseTime } from './time.ts';
 import { hasReply, readDialogue } from './turns.ts';
@@ -38,6 +41,7 @@ export interface DecodedHead {
 export type Decoder = (delivery: Delivery, arrivedAt: number) => DecodedHead | Invalid;
 export type DecoderSettings = RecordSettings & { gradedMetrics?: readonly string[]; maxBytes: number; unit?: Unit };
 
+const DIALOGUE_FIELDS = ['input', 'output', 'messages', 'tool_calls', 'system', 'earlier_turns'];
 /** What a language prints for a missing value. */
 const NO_ID = /^(undefined|null|None|nil|<nil>|NaN|nan|\[object Object\])$/;
 
@@ -50,53 +54,41 @@ export function createDecoder(settings: DecoderSettings): Decoder {
       ? `nothing is at "${mapping[field]}"; correct fields.${field} in the config`
       : `send ${field}, or say where it is under fields in the config`;
 
-  function checkSize(text: string): void {
-    // No UTF-16 unit takes more than three bytes, so most records need no counting.
-    if (text.length * 3 > maxBytes && Buffer.byteLength(text) > maxBytes)
-      refuse('too_large', tooLarge(maxBytes).problem);
-  }
+  // Whoever says where the reply is has the last word, even on an export that we know.
+  const mapsDialogue = DIALOGUE_FIELDS.some((field) => field in mapping);
 
-  function sourceOf(delivery: Delivery): Record<string, unknown> {
-    if ('text' in delivery) {
-      checkSize(delivery.text);
-      return asRecord(parseJson(delivery.text));
-    }
-    if ('row' in delivery) {
-      checkSize(Object.values(delivery.row).join());
-      return delivery.row;
-    }
-    if ('problem' in delivery) refuse(delivery.code ?? 'unreadable', delivery.problem);
-    if (!('value' in delivery))
-      refuse('unreadable', 'this is an OTLP export, which holds spans and not records; give it to `replay` or `init`');
-    checkSize(JSON.stringify(asRecord(delivery.value)));
-    return asRecord(delivery.value);
+  function read(delivery: Delivery, { record, isRow }: Source): { fields: Fields; exported?: ExportedRecord } {
+    // What a forwarder of 0.1.0 left in its topic is marked by its header alone.
+    if (delivery.forwardedRate !== undefined) return { fields: { ...record, ...OUR_FORM } };
+    const exported = exportedRecord(record);
+    const known = exported && mapping.messages ? { ...exported.fields, input: null, output: null } : exported?.fields;
+    const fields = isRow ? mapper.fromRow(record as Record<string, string>, known) : mapper.fromJson(record, known);
+    return { fields, exported: mapsDialogue ? undefined : exported };
   }
 
   /** The record read again, if the first reading rounded an integer. */
-  function unrounded(delivery: Delivery): Fields | undefined {
-    if (!('text' in delivery)) return undefined;
-    const exact = quoteLongIntegers(delivery.text);
-    return exact === delivery.text ? undefined : fieldsOf(delivery, asRecord(parseJson(exact)));
+  function unrounded({ text, isRow }: Source): Source | undefined {
+    const exact = isRow ? text : quoteLongIntegers(text);
+    return exact === text ? undefined : { record: asRecord(parseJson(exact)), text };
   }
 
-  function fieldsOf(delivery: Delivery, source: Record<string, unknown>): Fields {
-    if ('row' in delivery) return mapper.fromRow(delivery.row);
-    // What a forwarder of 0.1.0 left in its topic is marked by its header alone.
-    return mapper.fromJson(delivery.forwardedRate === undefined ? source : { ...source, ...OUR_FORM });
+  function refuseNoId({ record, text, isRow }: Source): never {
+    const advice = otherExport(isRow ? JSON.stringify(Object.keys(record)) : text) ?? heldRecords(record);
+    return refuse('bad_id', advice ?? `the record has no id: ${where('request_id')}`);
   }
 
   function headOf(delivery: Delivery, arrivedAt: number): DecodedHead {
-    const source = sourceOf(delivery);
-    const fields = fieldsOf(delivery, source);
-    const requestId =
-      readId(delivery.requestId ?? fields.request_id, 'request_id') ??
-      refuse('bad_id', `the record has no id: ${where('request_id')}`);
+    const source = sourceOf(delivery, maxBytes);
+    const reading = read(delivery, source);
+    const { fields, exported } = reading;
+    const requestId = readId(delivery.requestId ?? fields.request_id, 'request_id') ?? refuseNoId(source);
     if (NO_ID.test(requestId))
       refuse(
         'bad_id',
         'request_id is the word for a missing value, which all such records would share; send the real id',
       );
-    if (!hasReply(fields)) {
+    if (exported?.notAReply) refuse('nothing_to_grade', exported.notAReply);
+    if (!exported && !hasReply(fields)) {
       refuse(
         'nothing_to_grade',
         `the record has no reply, tool call or assistant message to grade: ${where(mapping.messages ? 'messages' : 'output')}`,
@@ -112,25 +104,28 @@ export function createDecoder(settings: DecoderSettings): Decoder {
       const subjectId = readGroupId(fields.subject_id, 'subject_id');
       const semicolons = 'delimiter' in delivery && delivery.delimiter === ';';
       const separator = settings.decimal_separator ?? (semicolons ? 'likely comma' : undefined);
-      const exact = unrounded(delivery) ?? fields;
-      const dialogue = readDialogue(exact);
-      const interaction = readInteraction(exact, dialogue, requestId, time, {
+      const again = 'value' in delivery ? undefined : unrounded(source);
+      const exact = again ? read(delivery, again) : reading;
+      const dialogue = exact.exported?.dialogue() ?? readDialogue(exact.fields);
+      const interaction = readInteraction(exact.fields, dialogue, requestId, time, {
         unit,
         separator,
         gradedMetrics: settings.gradedMetrics,
       });
+      if (source.text.includes(PAYLOAD_MARK) && JSON.stringify(interaction).includes(PAYLOAD_MARK))
+        refuse('too_large', tooLarge(maxBytes).problem);
       return {
         interaction,
         time,
         subjectId,
-        source: 'row' in delivery ? withJsonCells(delivery.row) : source,
-        ungradable: forwardedFault(delivery, source) ?? dialogue.ungradable,
+        source: source.isRow ? withJsonCells(source.record) : source.record,
+        ungradable: forwardedFault(delivery, source.record) ?? dialogue.ungradable,
       };
     };
     return { requestId, slices: readLabels(fields.slices, 'slices'), open: () => orInvalid(open) };
   }
 
-  return (delivery, arrivedAt) => orInvalid(() => headOf('bytes' in delivery ? asText(delivery) : delivery, arrivedAt));
+  return (delivery, arrivedAt) => orInvalid(() => headOf(delivery, arrivedAt));
 }
 
 /** A forwarder's record no longer holds what could not be read. From anyone else the key would be unmasked text. */
@@ -139,15 +134,8 @@ function forwardedFault(delivery: Delivery, { ungradable }: Record<string, unkno
 }
 
 /** A cell can hold an object only as text. */
-function withJsonCells(row: Record<string, string>): Record<string, unknown> {
+function withJsonCells(row: Record<string, unknown>): Record<string, unknown> {
   return Object.fromEntries(Object.entries(row).map(([column, cell]) => [column, openJson(cell)]));
-}
-
-function asText({ bytes, ...transport }: Delivery & { bytes: Buffer }): Delivery {
-  return {
-    ...transport,
-    text: utf8(bytes) ?? refuse('unreadable', 'the record is not UTF-8 text; send JSON in UTF-8'),
-  };
 }
 
 /** A grader's example: a record under our own names, in which every field is optional. */
@@ -173,26 +161,6 @@ export function turnsOf(messages: readonly unknown[]): { system?: string; turns:
     if (unanswered !== undefined) turns.push({ input: unanswered, tool_calls: [], output: '' });
     return system === '' ? { turns } : { system, turns };
   });
-}
-
-function parseJson(text: string): unknown {
-  try {
-    return JSON.parse(text.charCodeAt(0) === 0xfeff ? text.slice(1) : text);
-  } catch (error) {
-    // The parser's message may quote the text, so only a position at its very end is passed on.
-    const position = / JSON at position (\d+)(?: \(line \d+ column \d+\))?$/.exec(String(error))?.[1];
-    const near = position ? ` at character ${Number(position) + 1}` : '';
-    return refuse(
-      'bad_json',
-      `not valid JSON${near}; send each record as one complete JSON object, with null in place of NaN`,
-    );
-  }
-}
-
-function asRecord(value: unknown): Record<string, unknown> {
-  return isObject(value)
-    ? value
-    : refuse('bad_json', 'the record is not a JSON object; send {"request_id": …, "output": …}');
 }
 
 function timeReader({ timestamp_format }: RecordSettings): (value: unknown) => number | undefined {

@@ -7,24 +7,30 @@ export type Fields = Partial<Record<Field | 'instructions' | 'shadoweval', unkno
 type Source = Record<string, unknown>;
 type Getter = (source: Source) => unknown;
 
+/** `known` are the fields of an export that we read. They overrule the record's own names, and the mapping both. */
 export interface FieldMapper {
-  fromJson(record: Source): Fields;
-  fromRow(row: Record<string, string>): Fields;
+  fromJson(record: Source, known?: Fields): Fields;
+  fromRow(row: Record<string, string>, known?: Fields): Fields;
 }
 
 export function createFieldMapper(mapping: Record<string, string>): FieldMapper {
   const mapJson = overlay(mapping, jsonGetter);
   let headers: string[] = [];
+  let wasKnown: boolean | undefined;
   let mapRow = overlay({}, jsonGetter);
   return {
-    fromJson: (record) => (isInOurForm(record) ? record : mapJson(record, record)),
-    fromRow(row) {
+    fromJson: (record, known) =>
+      isInOurForm(record) ? record : mapJson(record, known ? { ...record, ...known } : record),
+    fromRow(row, known) {
       const names = Object.keys(row);
-      if (names.length !== headers.length || names.some((name, index) => name !== headers[index])) {
-        headers = names;
-        mapRow = overlay({ ...ownColumns(names), ...mapping }, (path) => cellGetter(path, names));
+      const isSame = names.length === headers.length && names.every((name, index) => name === headers[index]);
+      if (!isSame || wasKnown !== Boolean(known)) {
+        [headers, wasKnown] = [names, Boolean(known)];
+        mapRow = overlay({ ...ownColumns(names.filter((name) => !(known && name in known))), ...mapping }, (path) =>
+          cellGetter(path, names),
+        );
       }
-      const fields = mapRow(row, {});
+      const fields = mapRow(row, { ...known });
       for (const name of FIELDS) {
         const cell = fields[name];
         // A cell cannot be null, so an empty one is absent.

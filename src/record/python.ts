@@ -14,10 +14,12 @@ function stringOf(token: string): string {
 /** A list or a dict as Python prints it, which is how pandas fills a CSV cell, rewritten as JSON. */
 export function pythonAsJson(text: string): string | undefined {
   if (!/^\s*(?:\[\s*){0,2}(?:\[\s*\(?\s*["']|\{\s*')/.test(text)) return undefined;
-  const json = text.replace(TOKEN, (token) => {
-    if (/^['"]/.test(token)) return JSON.stringify(stringOf(token));
-    return Object.hasOwn(WORDS, token) ? (WORDS[token] ?? token) : token;
+  let stringEnd = -1;
+  return text.replace(TOKEN, (token, at: number) => {
+    if (!/^['"]/.test(token)) return Object.hasOwn(WORDS, token) ? (WORDS[token] ?? token) : token;
+    // NumPy leaves out the commas.
+    const comma = stringEnd >= 0 && text.slice(stringEnd, at).trim() === '' ? ',' : '';
+    stringEnd = at + token.length;
+    return comma + JSON.stringify(stringOf(token));
   });
-  // NumPy leaves out the commas. A quote within a string is escaped by now, so these two cannot be inside one.
-  return json.replace(/(?<!\\)"(\s+)"(?![,\]}:])/g, '",$1"');
 }

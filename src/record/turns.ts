@@ -62,9 +62,10 @@ function joinFields(fields: Fields): Dialogue {
   if (calls.length > 0) own.tool_calls = calls;
 
   const last = { ...takeLastTurn(transcript, own), ...own };
+  if (own.output === undefined && !own.tool_calls) takeLastWords(last);
   if (typeof last.output === 'string') checkNoPlaceholder(last.output);
   // An agent that catches an error may hand it on as its message.
-  if (response || isOurs || own.output === undefined) checkNoError(heldValue(last.output));
+  if (isOurs || last.output !== fields.output) checkNoError(heldValue(last.output));
   const instructions = fields.system ?? (history.length > 0 || response ? fields.instructions : undefined);
   const system = isOurs && typeof instructions === 'string' ? instructions : contentText(instructions);
   return {
@@ -72,6 +73,14 @@ function joinFields(fields: Fields): Dialogue {
     earlier: [...readList(fields.earlier_turns).map((turn) => readTurn(turn, isOurs)), ...transcript.turns],
     last,
   };
+}
+
+/** Where the log ends on calls that have yet to run, what was said with them is the reply. */
+function takeLastWords(turn: Turn): void {
+  const pending = turn.tool_calls.slice(turn.tool_calls.findLastIndex((call) => call.result !== undefined) + 1);
+  if (turn.output !== '') return;
+  turn.output = pending.map(({ said }) => said ?? '').reduce(joinTexts, '');
+  for (const call of pending) delete call.said;
 }
 
 /** `messages` may be a whole request, or a graph's state. */

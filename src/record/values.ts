@@ -94,6 +94,8 @@ export function readMetrics(value: unknown, separator: DecimalSeparator, graded?
 }
 
 export function readContext(value: unknown): ContextItem[] {
+  if (typeof value === 'string' && /^\[Document\(/.test(value))
+    refuse('bad_field', 'context holds documents as Python prints them; write their texts as a JSON list');
   // One passage may itself be JSON, whose numbers must stay as they were written.
   const isJson = typeof value === 'string' && parseIfJson(unquoted(value)) !== unquoted(value);
   const held = isJson ? losslessJson(value) : heldValue(value);

@@ -3,6 +3,8 @@ import { basename, dirname, resolve } from 'node:path';
 import type { Command } from 'commander';
 import { UsageError } from '../../domain/errors.ts';
 import { formatNumber, plural } from '../../domain/format.ts';
+import type { Interaction } from '../../domain/interaction.ts';
+import { textOf } from '../../domain/json.ts';
 import { command } from '../arguments.ts';
 import type { Options } from '../context.ts';
 import { type ConfigProposal, settingsOf } from '../init/proposal.ts';
@@ -10,14 +12,39 @@ import { propose, starter } from '../init/propose.ts';
 import { render } from '../init/render.ts';
 import { readSample } from '../init/sample.ts';
 import { withProgress } from '../progress.ts';
-import { bullets, page, printable, section, show } from '../terminal.ts';
+import { bullets, heading, page, printable, section, show } from '../terminal.ts';
+import { transcript } from '../views/interaction.ts';
 
-function summary({ sample, graders, warnings }: ConfigProposal, file: string | undefined, config: string): string {
-  const source = sample ? `, from ${plural(sample.records, 'record')} (${formatNumber(sample.valid)} valid)` : '';
+const SHOWN_CHARACTERS = 400;
+const SHOWN_CALLS = 5;
+
+/** The graded turn, short enough to take in at a glance. */
+function preview(example: Interaction): string {
+  const cut = (text: string): string =>
+    text.length > SHOWN_CHARACTERS ? `${text.slice(0, SHOWN_CHARACTERS).toWellFormed()}…` : text;
+  const turn = {
+    input: cut(example.input),
+    tool_calls: example.tool_calls.slice(-SHOWN_CALLS),
+    output: cut(textOf(example.output)),
+  };
+  const title = heading(printable(`Record ${example.request_id}, as it was read and masked`));
+  return `${title}\n${transcript({ ...example, ...turn, earlier_turns: [], context: example.context.slice(0, 1) })}`;
+}
+
+function summary(
+  { sample, example, graders, warnings }: ConfigProposal,
+  file: string | undefined,
+  config: string,
+): string {
+  const origin = sample?.export_of ? ` of ${sample.export_of}` : '';
+  const source = sample
+    ? `, from ${plural(sample.records, 'record')}${origin} (${formatNumber(sample.valid)} valid)`
+    : '';
   const option = config === 'shadoweval.yaml' ? '' : ` --config ${config}`;
   const chosen = graders.filter(({ doubtful }) => !doubtful).map(({ key, why }) => `${key}: ${why}`);
   return page(
     printable(`Wrote ${config}${source}.`),
+    example && preview(example),
     section('Graders', chosen, bullets),
     section('Check these', warnings, bullets),
     printable(`Read it, then run: shadoweval ${file ? `replay ${file}` : 'check'}${option}`),
@@ -42,8 +69,8 @@ async function init(file: string | undefined, options: Options & { force?: boole
     : starter(service);
   mkdirSync(folder, { recursive: true });
   writeFileSync(config, render(proposal, realpathSync(folder)), { flag: force ? 'w' : 'wx' });
-  const { sample = null, warnings } = proposal;
-  show(options, { file: config, sample, config: settingsOf(proposal), warnings }, () =>
+  const { sample = null, example = null, warnings } = proposal;
+  show(options, { file: config, sample, example, config: settingsOf(proposal), warnings }, () =>
     summary(proposal, file, config),
   );
 }

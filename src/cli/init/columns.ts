@@ -1,4 +1,4 @@
-import { isObject, parseIfJson } from '../../domain/json.ts';
+import { isObject, openJson } from '../../domain/json.ts';
 import { foldText } from '../../domain/spelling.ts';
 import { createMasker } from '../../mask/masker.ts';
 import { maskSettings } from '../../mask/settings.ts';
@@ -48,7 +48,7 @@ export function columnsOf(records: Record<string, unknown>[]): Column[] {
     if (values.length > 0 && columns.length < MAX_COLUMNS) columns.push({ ...place, values });
   };
   const addChildren = ({ path, name, parent, depth, cells }: Omit<Column, 'values'>): void => {
-    const held = cells.map(parseIfJson);
+    const held = cells.map(openJson);
     for (const key of commonKeys(held)) {
       if (depth > 0 && key.includes('.')) continue;
       const steps = key.split(/\.(?=\S)/);
@@ -91,7 +91,7 @@ export function coverage({ values, cells }: Column): number {
 }
 
 export function isText(value: unknown): value is string {
-  return typeof value === 'string' && parseIfJson(value) === value;
+  return typeof value === 'string' && openJson(value) === value;
 }
 
 export function isUnder(column: Column, ancestor: Column | undefined): boolean {

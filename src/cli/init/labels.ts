@@ -2,7 +2,17 @@ import { TURN_BAND } from '../../domain/labels.ts';
 import { orInvalid } from '../../record/invalid.ts';
 import { readMetrics } from '../../record/values.ts';
 import { type Column, coverage, isPersonal, isText, mostly, named } from './columns.ts';
-import { NEGATION, NO_METRIC, NO_SLICE, SLICE, UNCLEAR_METRIC, VERSION, WORSE_HIGHER, WORSE_LOWER } from './names.ts';
+import {
+  NEGATION,
+  NO_METRIC,
+  NO_SLICE,
+  SLICE,
+  TOOLING,
+  UNCLEAR_METRIC,
+  VERSION,
+  WORSE_HIGHER,
+  WORSE_LOWER,
+} from './names.ts';
 
 /** A column under the key that it gets in `slices`, `versions` or `metrics`. */
 export interface LabelColumn {
@@ -17,6 +27,8 @@ export interface Metric extends LabelColumn {
   doubt?: string;
 }
 
+/** As in `queue_time`, which names no queue. */
+const QUANTITY = /_(time|ms|seconds|count|size|length|score|tokens|depth)$/;
 const MAX_VALUES = 50;
 /** Each watched key thins the cells, so few are switched on. */
 const MAX_WATCHED = 3;
@@ -45,6 +57,7 @@ function valuesOf({ values }: Column): string[] {
 function isLabel(column: Column): boolean {
   if (coverage(column) < 0.5 || column.path.includes('[') || column.values.some((value) => typeof value === 'object'))
     return false;
+  if (TOOLING.test(column.path) && !isOwn(column, 'slices') && !isOwn(column, 'versions')) return false;
   const values = valuesOf(column);
   return values.length <= MAX_VALUES && values.every((value) => isText(value) && value.length <= 80);
 }
@@ -57,17 +70,26 @@ export function findVersions(columns: Column[]): LabelColumn[] {
       isLabel(column) &&
       !/sdk|api|schema|runtime|library|client|app_|os_/.test(column.name),
   );
-  return labelled(usable, 'versions').slice(0, MAX_WATCHED);
+  // An export names its model in several places.
+  const isRepeat = (column: Column, at: number): boolean =>
+    usable.slice(0, at).some(({ cells }) => cells.every((cell, row) => cell === column.cells[row]));
+  const distinct = usable.filter((column, at) => isOwn(column, 'versions') || !isRepeat(column, at));
+  return labelled(distinct, 'versions').slice(0, MAX_WATCHED);
 }
 
 export function findSlices(columns: Column[]): LabelColumn[] {
   const own = columns.filter((column) => isOwn(column, 'slices'));
-  const known = new Set([...own, ...SLICE.flatMap((pattern) => columns.filter(({ name }) => pattern.test(name)))]);
+  const known = new Set([
+    ...own,
+    ...SLICE.flatMap((pattern) => columns.filter(({ name }) => pattern.test(name) && !QUANTITY.test(name))),
+  ]);
   const usable = [...new Set([...known, ...columns])].filter((column) => {
     if (!isLabel(column) || (NO_SLICE.test(column.name) && !(known.has(column) && /_name$/.test(column.name))))
       return false;
     const values = valuesOf(column);
     if (values.length < 2 || values.some((value) => isPersonal(value, column.name))) return false;
+    // A measure takes new values for ever, however few a sample shows.
+    if (!own.includes(column) && values.some((value) => /^-?\d*[.,]\d+(e[+-]?\d+)?$/i.test(value))) return false;
     if (known.has(column)) return values.length <= Math.max(5, column.values.length / 3);
     return values.length <= Math.min(12, column.values.length / 5) && values.every((value) => /\p{L}/u.test(value));
   });

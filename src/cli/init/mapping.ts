@@ -1,7 +1,9 @@
 import { UsageError } from '../../domain/errors.ts';
 import { canonical } from '../../domain/json.ts';
+import { groupMember } from '../../record/settings.ts';
 import { type Column, columnsOf, isUnder, mostly, named } from './columns.ts';
 import { findDialogue, isModelResponse } from './dialogue.ts';
+import { doubtsAbout } from './doubts.ts';
 import { findId, isIdLike } from './identity.ts';
 import { decimalSeparator, findMetrics, findSlices, findVersions, type LabelColumn, type Metric } from './labels.ts';
 import { CONVERSATION_ID, SUBJECT_ID, TURN } from './names.ts';
@@ -35,17 +37,23 @@ function members(group: string, labels: LabelColumn[]): Setting<string>[] {
   return labels.map(({ key, column }) => ({ key: `${group}.${key}`, value: column.path }));
 }
 
-export function proposeMapping({ name, records }: Pick<FileSample, 'name' | 'records'>): Mapping {
+export function proposeMapping(sample: FileSample): Mapping {
+  const { name, records, exportOf } = sample;
   const columns = columnsOf(records);
-  const dialogue = findDialogue(columns);
-  if (!dialogue.output && !dialogue.messages && !dialogue.tool_calls) {
+  // An export that we know needs no mapping, but for the labels that its users added.
+  const dialogue = exportOf ? {} : findDialogue(columns);
+  const doubts = exportOf ? [] : doubtsAbout(dialogue, sample);
+  if (!exportOf && !dialogue.output && !dialogue.messages && !dialogue.tool_calls) {
     throw new UsageError(
       `${name}: no field looks like the agent's reply. Call it output in the sample, or run init with no file and set fields.output.`,
     );
   }
   // A model's whole response also holds its id, its time and its usage.
   const said = Object.values(dialogue).filter((column) => column && !isModelResponse(column));
-  const facts = columns.filter((column) => !column.path.includes('[') && !said.some((part) => isUnder(column, part)));
+  // And a whole request holds the model's name.
+  const isSaid = (column: Column): boolean =>
+    said.some((part) => isUnder(column, part) && !(part === dialogue.input && column.name === 'model'));
+  const facts = columns.filter((column) => !column.path.includes('[') && !isSaid(column));
   const time = findTime(facts);
   // A "session" that every record of a large sample shares is a project or a deployment.
   const conversation = named(facts, CONVERSATION_ID).find(
@@ -95,7 +103,7 @@ export function proposeMapping({ name, records }: Pick<FileSample, 'name' | 'rec
   }));
   const separator = decimalSeparator(metrics);
   return {
-    fields: fields.filter(({ key, value }) => key !== value),
+    fields: fields.filter(({ key, value }) => key !== value && (!exportOf || groupMember(key))),
     settings: [
       ...(time?.format
         ? [{ key: 'timestamp_format', value: time.format, why: 'MM is the month, and dd the day.' }]
@@ -105,15 +113,13 @@ export function proposeMapping({ name, records }: Pick<FileSample, 'name' | 'rec
     slices,
     versions,
     metrics,
-    hasOwnReply: dialogue.output !== undefined,
+    hasOwnReply: exportOf !== undefined || dialogue.output !== undefined,
     warnings: [
       ...(time
         ? []
         : ['no time was found, so records are filed under their arrival. Set fields.timestamp if they have one.']),
       ...(time?.warning ? [time.warning] : []),
-      ...(dialogue.input || dialogue.messages
-        ? []
-        : ["the user's question was not found. Set fields.input if the records have it."]),
+      ...doubts,
     ],
   };
 }

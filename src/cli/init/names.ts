@@ -41,7 +41,7 @@ export const INPUT = names(
 );
 /** Keys that say nothing themselves: the text is whatever the keys above them say. */
 export const BARE_TEXT = /^(?:text|content|message|value|body)$/;
-export const SYSTEM = names('system|instructions|system_(?:prompt|message)|системный_промпт');
+export const SYSTEM = names('system|instructions|system_(?:prompt|message|instructions?)|системный_промпт');
 export const TOOL_CALLS = names(
   'tool_?calls',
   '.*(?:tool|function)_(?:calls|uses|invocations)|tools(?:_used|_called)?|calls|actions|steps|.*инструмент.*|вызовы',
@@ -66,6 +66,11 @@ export const SLICE = [
     'lang(?:uage)?$|locale|channel|product|feature|segment|tier|plan$|platform|kind|dataset|queue|department|язык|канал|продукт|сегмент|тариф',
   ),
 ];
+/** The path of what a tracing library says about itself. Its new version is no new release of the agent. */
+export const TOOLING =
+  /(?:^|[._])(?:scope|sdk|telemetry|instrumentation\w*|resource_?attributes|runtime|library|otel|schema\w*)(?:[._]|$)/i;
+/** A name that may as well stand for a tool's result, or for a status. */
+export const VAGUE_OUTPUT = /^(?:result|res|out|a|результат)(?:_|$)/;
 /** Never a slice, however few its values in a sample: who it was, which one it was, or how it turned out. */
 export const NO_SLICE = words(
   'id$|uuid|key$|name$|user$|customer$|client$|author|operator|manager|owner|login|e_?mail|phone|address|city|ip$|gender|birth|token|secret|password|authorization|status|reason|role$|object$|ид$|фио|имя|фамили|^клиент|^пользовател|оператор|менеджер|сотрудник|логин|почт|телефон|адрес|город|пол$|статус',

@@ -1,4 +1,6 @@
+import type { Interaction } from '../../domain/interaction.ts';
 import type { Json, JsonObject } from '../../domain/json.ts';
+import type { Masked } from '../../domain/masked.ts';
 
 /** One line of the config. */
 export interface Setting<T extends Json = Json> {
@@ -16,7 +18,9 @@ export interface ConfigProposal {
   graders: Setting<JsonObject>[];
   /** What a person must look at. */
   warnings: string[];
-  sample?: { records: number; valid: number; whole_file: boolean };
+  sample?: { records: number; valid: number; whole_file: boolean; export_of?: string };
+  /** One record as it was read, so that a wrong guess is seen at once. */
+  example?: Masked<Interaction>;
 }
 
 export function inForce(entries: Setting[]): JsonObject {

@@ -51,8 +51,16 @@ export async function propose(given: FileSample, service: string): Promise<Confi
   const fault = rejected[0] && `${rejected[0].place}: ${rejected[0].error}`;
   if (sampled.length === 0) throw new UsageError(`${sample.name} ${fault}. No record of the sample could be read.`);
   if (fault) warnings.push(`${plural(rejected.length, 'record is', 'records are')} invalid. The first is at ${fault}.`);
-  const interactions = sampled.map(({ interaction }) => interaction);
-  const repeated = sampled.length - new Set(interactions.map(({ request_id }) => request_id)).size;
+  const interactions = sampled.filter(({ ungradable }) => !ungradable).map(({ interaction }) => interaction);
+  const unread = sampled.find(({ ungradable }) => ungradable);
+  const cause = unread && `${unread.place}: ${unread.ungradable}`;
+  if (interactions.length === 0)
+    throw new UsageError(`${sample.name} ${cause}. No record of the sample can be graded.`);
+  if (cause)
+    warnings.push(
+      `${plural(sampled.length - interactions.length, 'record')} cannot be graded. The first is at ${cause}.`,
+    );
+  const repeated = sampled.length - new Set(sampled.map(({ interaction }) => interaction.request_id)).size;
   if (repeated > 0)
     warnings.push(
       `${formatNumber(repeated)} of the ids repeat, and count as duplicates. If those records differ, correct fields.request_id.`,
@@ -77,5 +85,7 @@ export async function propose(given: FileSample, service: string): Promise<Confi
       `${sample.name}: no built-in grader suits these records. Run init with no file, and add your own.`,
     );
   const read = { records: sampled.length + rejected.length, valid: sampled.length, whole_file: sample.isWhole };
-  return { service, fields, settings, graders, warnings, sample: read };
+  const answered = interactions.filter(({ output }) => output !== '');
+  const example = answered.find(({ tool_calls }) => tool_calls.length > 0) ?? answered[0] ?? interactions[0];
+  return { service, fields, settings, graders, warnings, sample: { ...read, export_of: sample.exportOf }, example };
 }

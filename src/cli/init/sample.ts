@@ -2,6 +2,8 @@ import { configSchema } from '../../config/schema.ts';
 import type { Delivery } from '../../domain/delivery.ts';
 import { UsageError } from '../../domain/errors.ts';
 import { isObject, parseIfJson } from '../../domain/json.ts';
+import { exportedRecord, otherExport } from '../../record/exports/known.ts';
+import { orInvalid } from '../../record/invalid.ts';
 import { readDeliveries } from '../../sources/files/read.ts';
 
 export interface FileSample {
@@ -9,6 +11,8 @@ export interface FileSample {
   deliveries: Delivery[];
   /** The deliveries that are JSON objects or rows, under the user's own names. */
   records: Record<string, unknown>[];
+  /** The tool whose export it is, if we read that as it is. The records then have our names too, and no text. */
+  exportOf?: string;
   isOtlp: boolean;
   isWhole: boolean;
 }
@@ -26,6 +30,28 @@ function contentOf(delivery: Delivery): unknown {
 function sizeOf(delivery: Delivery): number {
   if ('otlp' in delivery) return delivery.otlp.length;
   return 'text' in delivery ? delivery.text.length : (JSON.stringify(contentOf(delivery))?.length ?? 0);
+}
+
+const EXPORTED_TEXT = /^(inputs?|outputs?|context|observations|child_runs|events|serialized|scores)($|[._])/;
+
+/** The rows that are replies, with only what a label might be found in. */
+function asExport(records: Record<string, unknown>[]): Pick<FileSample, 'exportOf' | 'records'> | undefined {
+  const rows = records.flatMap((record) => {
+    const row = orInvalid(() => exportedRecord(record));
+    return row && 'tool' in row ? [{ ...row, cells: { ...record, ...row.fields } }] : [];
+  });
+  if (!rows[0] || rows.length <= records.length / 2) return undefined;
+  const withoutText = (cells: object): Record<string, unknown> =>
+    Object.fromEntries(
+      Object.entries(cells)
+        .filter(([key]) => !EXPORTED_TEXT.test(key))
+        .map(([key, cell]) => [key, key === 'trace' && isObject(cell) ? withoutText(cell) : cell]),
+    );
+  const replies = rows.filter(({ notAReply }) => !notAReply);
+  return {
+    exportOf: rows[0].tool,
+    records: (replies.length > 0 ? replies : rows).map(({ cells }) => withoutText(cells)),
+  };
 }
 
 /** The head of a file, however long the file is. */
@@ -48,8 +74,12 @@ export async function readSample(path: string): Promise<FileSample> {
   const isOtlp = deliveries.some((delivery) => 'otlp' in delivery);
   if (records.length === 0 && !isOtlp) {
     const [first] = deliveries;
+    if (first && 'problem' in first && first.code) throw new UsageError(`${name} ${first.place}: ${first.problem}.`);
     const cause = first && 'problem' in first ? ` ${first.place}: ${first.problem}` : ': no record was found';
     throw new UsageError(`${name}${cause}. A sample is JSON Lines, a JSON array of objects, or CSV with a header.`);
   }
-  return { name, deliveries, records, isOtlp, isWhole };
+  const other = records[0] && !('request_id' in records[0]) && otherExport(JSON.stringify(records[0]));
+  const exported = asExport(records);
+  if (other && !exported) throw new UsageError(`${name}: ${other}.`);
+  return { name, deliveries, records, isOtlp, isWhole, ...exported };
 }

@@ -26,7 +26,8 @@ export async function tryOut(
         isNumber ||= value !== undefined;
       }
     }
-    if (counts.pass === 0) continue;
+    // Tools that fail in every record are a finding, and no sign of a wrong guess.
+    if (counts.pass === 0 && !(suggestion.value.type === 'tool' && counts.fail > 0)) continue;
     const graded = counts.pass + counts.fail;
     const isShaky =
       counts.error > 0 || (!FACTUAL.includes(String(suggestion.value.type)) && counts.fail > graded * MOST_FAILURES);

@@ -26,7 +26,7 @@ export function transcript(interaction: Interaction): string {
       ...tool_calls.map((call) =>
         line(
           'tool',
-          `${printable(call.name)}(${textOf(call.arguments)}) -> ${textOf(call.result ?? (call.error === true ? 'an error' : call.error))}`,
+          `${printable(call.name)}(${textOf(call.arguments)})${call.error ? ' failed' : ''} -> ${textOf(call.result ?? (call.error === true ? 'an error' : call.error))}`,
           LONG_ASIDE,
         ),
       ),

@@ -2,30 +2,35 @@ import { isObject } from '../../domain/json.ts';
 import { cannotGrade } from '../invalid.ts';
 import { speakerOf } from './read.ts';
 import { firstOf, hasAny, type Item, itemOf } from './step.ts';
-import { failedCall, shapeOf } from './unreadable.ts';
+import { failedCall, unknownResponse } from './unreadable.ts';
 
 /** What stands beside `error` in a provider's body. With any other key filled, it is an agent's own answer. */
 const BESIDE_ERROR =
   /^(error|type|object|id|request_?id|user_?id|model|created|provider|usage|choices|status_?code|ResponseMetadata|\$metadata)$/i;
+/** An agent's own error may well have the code 404 or 422, so those prove nothing. */
 const PROVIDERS_CODE =
-  /^([45]\d\d|(invalid_request|api|server|overloaded|rate_limit|authentication)_error|rate_limit_exceeded|insufficient_quota|context_length_exceeded|content_filter|model_not_found|DeploymentNotFound|\w+Exception)$/;
+  /^(40[0-38]|413|429|5\d\d|(invalid_request|api|server|overloaded|rate_limit|authentication)_error|rate_limit_exceeded|insufficient_quota|context_length_exceeded|content_filter|model_not_found|DeploymentNotFound|\w+Exception)$/;
 const GATEWAYS_MESSAGE =
-  /^(internal server error|bad gateway|service unavailable|gateway time-?out|too many requests|endpoint request timed out)\.?$/i;
+  /^(internal server error|bad gateway|service unavailable|gateway time-?out|too many requests|endpoint request timed out|rate limit (is )?exceeded.*|overloaded)\.?$/i;
 /** How SDKs and proxies print a failure. */
 const PRINTED_ERROR =
   /^\s*(?:Error code: [45]\d\d - [{[]|(?:litellm|openai|anthropic)\.\w+Error: |An error occurred \(\w+\) when calling the |upstream connect error |(?:<!doctype html>\s*)?<html>\s*<head>\s*<title>5\d\d )/i;
 const PRINTED_OBJECT =
-  /^\s*\[?(?:(ChatCompletion\w*|ModelResponse|GenerateContentResponse|(?:AI|Human|System|Tool)Message\w*|Message|Response|AgentRunResult)\(\s*\w+=|content=['"[][\s\S]* (additional_kwargs)=|(?:event: \S+\s+)?(data): \{"(?:id|type|choices|candidates)")/;
+  /^\s*(?:\{'messages': |(?:sdk_http_response=.* )?candidates=)?\[?(?:((?:Chat|Model|GenerateContent|AI|Human|System|Tool|Text|Agent|AgentRun|Run|Task|Crew)?(?:Completion|Message|Response|Result|Output|Candidate)(?:Message|Chunk)?)\(\s*\w+=|content=['"[][\s\S]* (additional_kwargs)=|(?:event: \S+\s+)?(data): \{"(?:id|type|choices|candidates)")/;
 const REDACTED =
-  /^\s*(redacted-by-litellm|__REDACTED__|REDACTED|[<[](?:redacted|elided|filtered|masked)[>\]]|<truncated due to size exceeding limit>|<fully masked due to failed mask function>|\[object Object\])\s*$/i;
+  /^\s*"?(redacted-by-litellm|__REDACTED__|REDACTED|[<[](?:redacted|elided|filtered|masked)[>\]]|<truncated due to size exceeding limit>|<fully masked due to failed mask function>|\[object Object\])"?\s*$/i;
 
 function isErrorBody(body: Item): boolean {
   const filled = Object.keys(body).filter((key) => body[key] !== null);
   const error = body.error ?? body.Error;
-  if (error && filled.every((key) => BESIDE_ERROR.test(key))) {
-    if (!isObject(error)) return 'choices' in body || GATEWAYS_MESSAGE.test(String(error));
+  const status = body.status_code ?? body.statusCode ?? body.status;
+  const hasFailed = typeof status === 'number' && (status === 429 || status >= 500) && status < 600;
+  if (error && filled.every((key) => BESIDE_ERROR.test(key) || (key === 'status' && hasFailed))) {
+    if (!isObject(error)) return 'choices' in body || hasFailed || GATEWAYS_MESSAGE.test(String(error));
     const codes = [error.code, error.Code, error.type, error.status];
-    const isProviders = 'choices' in body || 'param' in error || (body.type === 'error' && 'type' in error);
+    const isGoogles = typeof error.code === 'number' && /^[A-Z_]+$/.test(String(error.status));
+    const isProviders =
+      hasFailed || isGoogles || 'choices' in body || 'param' in error || (body.type === 'error' && 'type' in error);
     return (
       hasAny(error, 'message', 'Message') && (isProviders || codes.some((code) => PROVIDERS_CODE.test(String(code))))
     );
@@ -33,8 +38,11 @@ function isErrorBody(body: Item): boolean {
   if (body.object === 'error' || '__type' in body || '$fault' in body)
     return hasAny(body, 'message', 'Message', '$fault');
   if (/^AI_\w+Error$/.test(String(body.name))) return true;
-  const isBare = filled.every((key) => /^(message|detail|error|status_?code)$/i.test(key));
-  return isBare && [body.message, body.detail].some((text) => typeof text === 'string' && GATEWAYS_MESSAGE.test(text));
+  const isBare = filled.every((key) => /^(message|detail|error|status(_?code)?)$/i.test(key));
+  const text = body.message ?? body.detail;
+  return (
+    isBare && typeof text === 'string' && (hasFailed || (typeof status !== 'string' && GATEWAYS_MESSAGE.test(text)))
+  );
 }
 
 /** An error holds no forbidden word and no refusal, so graded as a reply it would pass. */
@@ -51,7 +59,7 @@ export function checkNoPlaceholder(reply: string): void {
   const [, printed, dumped, streamed] = PRINTED_OBJECT.exec(reply) ?? [];
   if (printed || dumped)
     cannotGrade(
-      `the reply is a ${printed ?? 'LangChain message'} as Python prints it; log it as JSON, with model_dump()`,
+      `the reply is an object (${printed ?? 'a LangChain message'}) as Python prints it; log it as JSON, with model_dump()`,
     );
   if (streamed) cannotGrade('the reply is a stream of server-sent events; log the finished response');
 }
@@ -61,7 +69,7 @@ const USAGE_KEY = /^(usage(_?metadata)?|token_?usage|(input|output|prompt|comple
 const MODEL_KEY = /^model(_?(id|name|version))?$/i;
 const ID_KEY = /^((response|generation)_?)?id$/i;
 const STREAM_TYPE = /^(chat\.completion|response\.|message_(start|delta|stop)$|content_block_|text-delta$)/;
-const SEARCH_DEPTH = 4;
+const SEARCH_DEPTH = 5;
 
 /** The objects at the top of a value. Of a list, the ends are enough. */
 function itemsNear(value: unknown, depth: number): Item[] {
@@ -75,10 +83,11 @@ function isWrapper(value: unknown): boolean {
   const items = itemsNear(value, SEARCH_DEPTH);
   const [top = {}] = items;
   if (STREAM_TYPE.test(String(top.object ?? top.type)) || top.object === 'response' || top.lc === 1) return true;
-  if (isObject(firstOf(top.choices).delta)) return true;
+  if ('choices' in top && 'model' in top && 'id' in top) return true;
+  if (isObject(firstOf(top.choices).delta) || isObject(top.messageStart)) return true;
   const isAgents = (item: Item): boolean =>
     (speakerOf(item) === 'assistant' && item.role !== 'agent') ||
-    (item.role === 'assistant' && hasAny(item, 'blocks', 'items', 'contents'));
+    (item.role === 'assistant' && hasAny(item, 'text', 'blocks', 'items', 'contents'));
   if (items.some((item) => item !== top && isAgents(item)) || (top.role === 'assistant' && isAgents(top))) return true;
   const has = (pattern: RegExp, test = (_value: unknown): boolean => true): boolean =>
     items.some((item) => Object.keys(item).some((key) => pattern.test(key) && test(item[key])));
@@ -92,8 +101,5 @@ function isWrapper(value: unknown): boolean {
 
 /** Refuses a response in a shape that no provider reads. */
 export function checkNoWrapper(value: unknown): void {
-  if (!isWrapper(value)) return;
-  cannotGrade(
-    `the output is a model's response ${shapeOf(Array.isArray(value) ? value[0] : value)}, which cannot be read; point fields.output at the reply in it`,
-  );
+  if (isWrapper(value)) unknownResponse(value);
 }

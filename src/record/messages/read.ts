@@ -38,8 +38,14 @@ export function speakerOf(written: unknown): Role | undefined {
   return 'role' in message && hasBody ? roleIn(message) : undefined;
 }
 
+/** Whether a list is one of messages. Pairs are not enough to go by, since a table's rows are pairs too. */
+export function holdsMessages(list: unknown[]): boolean {
+  return list.some((item) => !Array.isArray(item) && speakerOf(item));
+}
+
 export function isAgentMessage(written: unknown): boolean {
-  const message = plainMessage(written);
+  // Every record is asked this, sampled or not.
+  const message = isObject(written) && 'role' in written ? written : plainMessage(written);
   return roleIn(message) === 'assistant' || (!('role' in message) && /_call$/.test(String(message.type)));
 }
 
@@ -78,10 +84,13 @@ export function stepsOf(written: unknown, index = 0): Step[] {
 function toolParts(message: Item, content: unknown, isList: boolean): Part[] {
   const id = message.tool_call_id ?? message.toolCallId;
   const isToolPart = (part: unknown): boolean =>
-    /tool|^$/.test(String(itemOf(part).type ?? '')) &&
+    /tool|^function$|^$/.test(String(itemOf(part).type ?? '')) &&
     isSurePart(part) &&
     !knownPart(part)?.some((piece) => 'text' in piece);
   const list = typeof content === 'string' && !id ? openJson(content) : content;
+  // Langfuse writes the tools on offer into a LangChain model's input, each as a tool's message.
+  const offered = itemOf(itemOf(list).function ?? list);
+  if (!id && 'name' in offered && hasAny(offered, 'parameters', 'input_schema') && 'description' in offered) return [];
   if (!Array.isArray(list) || (id && !isList) || !list.some(isToolPart)) return resultPart(id, content, message);
   return partsOf(list, true).filter((part) => !('text' in part));
 }

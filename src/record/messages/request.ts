@@ -3,13 +3,13 @@ import { heldValue } from '../structure.ts';
 import { isAbsent } from '../values.ts';
 import { contentText } from './parts.ts';
 import { readByAny } from './providers/all.ts';
-import { messagesIn, speakerOf, stepsOfMessages } from './read.ts';
+import { holdsMessages, messagesIn, speakerOf, stepsOfMessages } from './read.ts';
 import { itemOf, type ModelRequest, type Step } from './step.ts';
 
 function isHistory(messages: unknown): boolean {
-  return messagesIn(messages).some(
-    (message) => speakerOf(message) || /_call_output$/.test(String(itemOf(message).type)),
-  );
+  const list = messagesIn(messages);
+  const isResult = (item: unknown): boolean => /_call_output$/.test(String(itemOf(item).type));
+  return holdsMessages(list) || list.some(isResult) || (list.length > 0 && list.every(speakerOf));
 }
 
 /** A request whose `messages` are a list. Nothing, for a value that is the user's own question. */

@@ -5,7 +5,8 @@ import { isAbsent } from '../values.ts';
 import { checkNoError, checkNoWrapper } from './not-a-reply.ts';
 import { isSaidOrCalled, isSurePart, knownPart } from './parts.ts';
 import { readByAny } from './providers/all.ts';
-import { messagesIn, speakerOf, stepsOfMessages } from './read.ts';
+import { streamedResponse } from './providers/anthropic.ts';
+import { holdsMessages, messagesIn, speakerOf, stepsOfMessages } from './read.ts';
 import { hasAny, itemOf, type ModelResponse, type Step, said } from './step.ts';
 import { failedCall } from './unreadable.ts';
 
@@ -28,7 +29,9 @@ function isThought(item: unknown): boolean {
 }
 
 function responseInList(list: unknown[]): ModelResponse | undefined {
-  if (list.some(speakerOf)) return { messages: list, stop: itemOf(list.at(-1)).finish_reason };
+  const streamed = streamedResponse(list);
+  if (streamed) return streamed;
+  if (holdsMessages(list)) return { messages: list, stop: itemOf(list.at(-1)).finish_reason };
   const isParts =
     list.some(isToolItem) || (list.every(knownPart) && list.some((part) => isSaidOrCalled(part) || isThought(part)));
   return isParts ? { messages: [said(list)] } : undefined;
@@ -50,7 +53,7 @@ export function responseIn(value: unknown): ModelResponse | undefined {
   if (isToolItem(value)) return { messages: [said([value])] };
   // LangGraph's state, whose `structured_response` is the answer when the agent was given a format.
   const messages = messagesIn(value.messages);
-  if (!messages.some(speakerOf)) return undefined;
+  if (!holdsMessages(messages)) return undefined;
   const answer = value.structured_response ?? value.structuredResponse;
   return { messages, answer };
 }

@@ -6,18 +6,29 @@ const NAME = /^(?=.{1,48}$)[$_]{0,2}[a-z][a-zA-Z]*\d?(?:[_.-][a-zA-Z]+\d?)*$/;
 const REASON = /^(?=.{1,48}$)(?:[a-z]+(?:[_-][a-z]+)*|[A-Z]+(?:_[A-Z]+)*|[A-Z][a-zA-Z]+Exception)$/;
 const KEYS_SHOWN = 6;
 
+export function isName(key: string): boolean {
+  return NAME.test(key) && !key.includes('.');
+}
+
 /** A shape by its type, or else by its keys. */
-export function shapeOf(value: unknown): string {
+function shapeOf(value: unknown): string {
   if (!isObject(value)) return 'with no type';
   const type = value.object ?? value.type ?? value.kind;
   if (typeof type === 'string' && NAME.test(type)) return `of type "${type}"`;
-  const keys = Object.keys(value).filter((key) => value[key] !== null && NAME.test(key) && !key.includes('.'));
+  const keys = Object.keys(value).filter((key) => value[key] !== null && isName(key));
   return keys.length > 0 ? `with the keys ${keys.slice(0, KEYS_SHOWN).join(', ')}` : 'with no type';
 }
 
 export function unknownPart(part: unknown): never {
   return cannotGrade(
     `the messages hold a part ${shapeOf(part)}, which cannot be read; leave it out, or send the reply as output and the calls as tool_calls`,
+  );
+}
+
+export function unknownResponse(value: unknown): never {
+  const shape = shapeOf(Array.isArray(value) ? value[0] : value);
+  return cannotGrade(
+    `the output is a model's response ${shape}, which cannot be read; point fields.output at the reply in it`,
   );
 }
 

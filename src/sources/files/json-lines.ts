@@ -1,5 +1,6 @@
 import type { Delivery } from '../../domain/delivery.ts';
 import { NOT_UTF8, OPENING_BRACE, utf8 } from '../../domain/text.ts';
+import { ceilingOf, fitted } from '../../record/attachments.ts';
 import { tooLarge } from '../../record/invalid.ts';
 import type { Chunks } from './bytes.ts';
 
@@ -21,6 +22,12 @@ export function deliveryOfLine(place: string, line: Buffer, undecoded: boolean):
   return text === '' ? undefined : { place, text };
 }
 
+/** A record that may be over the limit only by its attachments. */
+export function deliveryWithin(place: string, json: string, maxBytes: number): Delivery {
+  const text = fitted(json, maxBytes);
+  return text === undefined ? { place, ...tooLarge(maxBytes) } : { place, text };
+}
+
 /** Splits bytes, not text, so that an endless line is never held and a damaged one spoils only itself. */
 export async function* readJsonLines(
   chunks: Chunks,
@@ -29,6 +36,8 @@ export async function* readJsonLines(
   undecoded = false,
 ): AsyncIterable<Delivery[]> {
   const separator = newline.charCodeAt(0);
+  // One byte of grace for the carriage return.
+  const ceiling = ceilingOf(maxBytes) + 1;
   let line = 0;
   let pieces: Buffer[] = [];
   let size = 0;
@@ -36,11 +45,13 @@ export async function* readJsonLines(
   function finishLine(tail: Buffer, batch: Delivery[]): void {
     line += 1;
     const place = `line ${line}`;
-    // One byte of grace for the carriage return. The decoder applies the exact limit.
-    if (size + tail.length > maxBytes + 1) batch.push({ place, ...tooLarge(maxBytes) });
+    if (size + tail.length > ceiling) batch.push({ place, ...tooLarge(maxBytes) });
     else {
-      const delivery = deliveryOfLine(place, size === 0 ? tail : Buffer.concat([...pieces, tail]), undecoded);
-      if (delivery) batch.push(delivery);
+      const bytes = size === 0 ? tail : Buffer.concat([...pieces, tail]);
+      const isOver = bytes.length > maxBytes;
+      const delivery = deliveryOfLine(place, bytes, undecoded && !isOver);
+      if (delivery)
+        batch.push(isOver && 'text' in delivery ? deliveryWithin(place, delivery.text, maxBytes) : delivery);
     }
     pieces = [];
     size = 0;
@@ -50,7 +61,7 @@ export async function* readJsonLines(
     const batch: Delivery[] = [];
     const rest = eachLine(chunk, separator, (tail) => finishLine(tail, batch));
     size += rest.length;
-    if (size <= maxBytes + 1) pieces.push(rest);
+    if (size <= ceiling) pieces.push(rest);
     yield batch;
   }
   const last: Delivery[] = [];

@@ -2,6 +2,7 @@ import { createReadStream } from 'node:fs';
 import { stat } from 'node:fs/promises';
 import type { Delivery } from '../../domain/delivery.ts';
 import { unreadable } from '../../domain/text.ts';
+import { otherExport, splitAdvice } from '../../record/exports/known.ts';
 import { type Chunks, peek, plainBytes } from './bytes.ts';
 import { readJsonLines } from './json-lines.ts';
 
@@ -39,6 +40,18 @@ const BATCH_RECORDS = 2000;
 /** An array of records, or an object whose first line is not its last. */
 const DOCUMENT = /^(?:\[\s*[{\]]|\[[ \t]*[\r\n]|\{(?:[^\r\n]*[,{[])?[ \t]*[\r\n]\s*(?:"|(?<=[ \t])\{))/;
 
+/** A page of Langfuse's or LangSmith's API. */
+const PAGE = /^\{\s*"(data|runs)"\s*:\s*\[\s*\{/;
+const PAGE_ROW = /"(htmlPath|bookmarked|parentObservationId|projectId|run_type)"\s*:/;
+
+/** A first record that is too large is often a whole export in one object. */
+function explained(delivery: Delivery, head: Buffer): Delivery {
+  if (!('problem' in delivery && delivery.code === 'too_large' && /^(item|line) 1$/.test(delivery.place)))
+    return delivery;
+  const advice = `${delivery.problem}. If it holds many records in a list, ${splitAdvice('LIST')}`;
+  return { ...delivery, problem: otherExport(head.toString()) ?? advice };
+}
+
 /** Streams the records of a file, or of standard input for `-`. A UsageError comes after all that could be read. */
 export async function* readDeliveries(path: string, options: ReadOptions): AsyncIterable<Delivery[]> {
   const file = path === '-' ? process.stdin : createReadStream(path, { highWaterMark: CHUNK_BYTES });
@@ -57,6 +70,7 @@ export async function* readDeliveries(path: string, options: ReadOptions): Async
     const isOtlp = OTLP_JSON.test(head.toString().trimStart());
     const batches = await readerFor(path, head.toString(), chunks, isOtlp ? { maxBytes: MAX_REQUEST_BYTES } : options);
     for await (const batch of isOtlp ? asOtlp(batches) : batches) {
+      if (batch[0] && !isOtlp) batch[0] = explained(batch[0], head);
       for (let at = 0; at < batch.length; at += BATCH_RECORDS) yield batch.slice(at, at + BATCH_RECORDS);
     }
   } catch (error) {
@@ -74,13 +88,20 @@ async function readerFor(
   { maxBytes, undecoded }: ReadOptions,
 ): Promise<AsyncIterable<Delivery[]>> {
   const start = head.trimStart();
+  if (start.startsWith('PAR1'))
+    throw new Error(
+      `this is a Parquet file; convert it to JSON Lines, as with duckdb -c "COPY (FROM 'in.parquet') TO 'out.jsonl'"`,
+    );
   if (start.slice(0, 32).includes('\0') && !start.startsWith('\0\0')) {
     throw new Error(
       'this is not a text file, or is UTF-16 with no byte-order mark; save it as UTF-8 CSV or JSON Lines',
     );
   }
   if (!/\.[ct]sv(\.gz)?$/i.test(path)) {
-    if (DOCUMENT.test(start)) return (await import('./json-document.ts')).readJsonDocument(chunks, maxBytes);
+    const listKey = PAGE.exec(start)?.[1];
+    const pageKey = listKey && PAGE_ROW.test(start) ? listKey : undefined;
+    if (pageKey || DOCUMENT.test(start))
+      return (await import('./json-document.ts')).readJsonDocument(chunks, maxBytes, pageKey);
     if (/\.(nd)?jsonl?(\.gz)?$/i.test(path) || /^\{|^[ \t]*\{ ?"[^"]/m.test(start.slice(0, 4096))) {
       return readJsonLines(chunks, maxBytes, head.includes('\r') && !head.includes('\n') ? '\r' : '\n', undecoded);
     }

@@ -1,6 +1,8 @@
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
+import { gzipSync } from 'node:zlib';
 import { Ajv } from 'ajv';
+import { stringify } from 'csv-stringify/sync';
 import { expect, test } from 'vitest';
 import { parse } from 'yaml';
 import { cli } from '../../support/cli.ts';
@@ -19,7 +21,7 @@ async function init(content, name = 'log.jsonl') {
 
 const EXPECTED = {
   'langfuse.jsonl': [{ slices: ['intent'], versions: ['release'], graders: { latency: { worse: 'higher' } } }],
-  'langsmith.jsonl': [{ fields: { timestamp: 'start_time', conversation_id: 'extra.metadata.thread_id' } }],
+  'langsmith.jsonl': [{ versions: ['model'], unit: 'turn' }],
   'helicone.json': [{ slices: ['feature'], fields: { timestamp: 'request_created_at' } }],
   'openai.jsonl': [{ independent: true, fields: { timestamp: 'response.created' } }, 'chatcmpl-7'],
   'responses.jsonl': [{ versions: ['model'] }, 'resp_7'],
@@ -117,4 +119,66 @@ test('a config with CR line ends is read, and no-break spaces are named', async 
   expect((await run('check')).code).toBe(0);
   writeFileSync(file, text.replace('service: ', 'service:\u00a0'));
   expect((await run('check')).stderr).toContain('no-break spaces');
+});
+
+const rowsOf = (name) => SHAPES[name].split('\n').map((line) => JSON.parse(line));
+
+test.each([
+  ['traces.csv', stringify(rowsOf('langfuse.jsonl'), { header: true }), 'Langfuse'],
+  ['page.json', JSON.stringify({ data: rowsOf('langfuse.jsonl'), meta: { page: 1 } }), 'Langfuse'],
+  ['runs.csv.gz', gzipSync(stringify(rowsOf('langsmith.jsonl'), { header: true })), 'LangSmith'],
+])('%s needs no fields for its id, time or text', async (name, content, tool) => {
+  const { run, config, json } = await init(content, name);
+  expect(json().sample).toMatchObject({ records: 60, valid: 60, export_of: tool });
+  expect(Object.keys(config.fields ?? {}).filter((key) => !key.includes('.'))).toEqual([]);
+  await run('replay', name);
+  expect((await run('explain', '3f2b8c1e-0000-4abc-8def-a00000000007', '--json')).json().interaction).toMatchObject({
+    timestamp: '2026-03-01T09:07:00Z',
+    conversation_id: expect.stringMatching(/^[st]\d$/),
+    input: QUESTION,
+    output: ANSWER,
+  });
+});
+
+test('shows one record as it was read, masked, and keeps a grader of tools that always fail', async () => {
+  const messages = [
+    { type: 'human', content: 'Write to ann@mail.example' },
+    { type: 'ai', content: '', tool_calls: [{ id: 'c', name: 'send', args: {} }] },
+    { type: 'tool', tool_call_id: 'c', content: 'down', status: 'error' },
+    { type: 'ai', content: 'It did not work.' },
+  ];
+  const { run, config } = await init(lines((n) => ({ id: n, messages })));
+  expect(config.graders).toHaveProperty('tools_work');
+  const { stdout } = await run('init', 'log.jsonl', '--force');
+  expect(stdout).toMatch(/user +Write to \[EMAIL_1]\ntool +send\({}\) failed -> down\nagent +It did not work/);
+});
+
+test.each([
+  [(n) => ({ id: n, question: QUESTION, result: ANSWER }), 'only a guess'],
+  [(n) => ({ id: n, question: QUESTION, response: { status: 'done', data: [n] } }), 'graded whole'],
+  [(n) => ({ id: n, turns: [1, 2].map(() => ({ question: QUESTION, answer: ANSWER })) }), "jq -c '.turns[]'"],
+  [(n) => ({ request_id: n, input: QUESTION, output: n ? ANSWER : '[REDACTED]' }), '1 record cannot be graded'],
+])('flags a reading that may be wrong (%#)', async (record, doubt) => {
+  expect((await init(lines(record))).text.split('\n').filter((line) => line.startsWith('# CHECK'))).toContainEqual(
+    expect.stringContaining(doubt),
+  );
+});
+
+test.each(
+  [
+    [lines((n) => ({ id: n, question: QUESTION, tool: { output: ANSWER } })), "no field looks like the agent's reply"],
+    [JSON.stringify({ id: 1, runs: [1, 2].map((id) => ({ id, answer: ANSWER })) }), "jq -c '.runs[]'"],
+    [lines((n) => ({ traceId: 'a', id: n, localEndpoint: {}, tags: { output: ANSWER } })), 'Zipkin'],
+    [JSON.stringify({ data: [{ traceID: 'a', spans: [{ operationName: 'a b'.repeat(400_000) }] }] }), 'Jaeger'],
+    ['PAR1\0\0', 'Parquet'],
+  ].map((row, index) => [index, ...row]),
+)('refuses a sample that it would misread (%i)', async (_index, content, message) => {
+  expect(await init(content)).toMatchObject({ code: 2, stderr: expect.stringContaining(message), text: undefined });
+});
+
+test("proposes no version of the tracing library's, and no slice of a measure", async () => {
+  const metadata = (n) => ({ scope: { version: '3.3.0' }, queue_time: n % 3, tier: (n % 3) / 7 });
+  const { config } = await init(lines((n) => ({ id: n, answer: ANSWER, model: 'm', metadata: metadata(n) })));
+  expect(config.versions).toEqual(['model']);
+  expect(config).not.toHaveProperty('slices');
 });

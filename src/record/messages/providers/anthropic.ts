@@ -1,6 +1,34 @@
-import { attachmentPart, callPart, itemOf, type Provider, resultPart, said, textPart } from '../step.ts';
+import {
+  attachmentPart,
+  callPart,
+  firstOf,
+  type Item,
+  itemOf,
+  type ModelResponse,
+  type Provider,
+  resultPart,
+  said,
+  textPart,
+} from '../step.ts';
 
 const UNSEEN = /^(compaction|fallback|mcp_tool_listing|tool_(addition|removal))$/;
+
+/** The message that a logged stream of events adds up to, as Bedrock's logs hold it. */
+export function streamedResponse(events: unknown[]): ModelResponse | undefined {
+  if (firstOf(events).type !== 'message_start') return undefined;
+  const blocks = new Map<unknown, Item>();
+  let stop: unknown;
+  for (const { type, index, content_block, delta } of events.map(itemOf)) {
+    if (type === 'content_block_start') blocks.set(index, { ...itemOf(content_block) });
+    const block = blocks.get(index);
+    const { text, partial_json, stop_reason } = itemOf(delta);
+    if (block && text) block.text = `${block.text ?? ''}${text}`;
+    if (block && partial_json) block.arguments = `${block.arguments ?? ''}${partial_json}`;
+    stop = stop_reason ?? stop;
+  }
+  // A stream with no reason to stop was cut off.
+  return { messages: [said([...blocks.values()])], stop: stop ?? 'error' };
+}
 
 export const anthropic: Provider = {
   part(part, type) {

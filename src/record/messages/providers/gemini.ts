@@ -54,6 +54,8 @@ export const gemini: Provider = {
   },
 
   request(written) {
+    // Google's Agent Development Kit is given only what is new.
+    if (isObject(written.new_message)) return { messages: written.new_message };
     if (!('contents' in written)) return undefined;
     const { contents, config, systemInstruction = camelCased(config).systemInstruction, model } = camelCased(written);
     const list = [contents].flat();

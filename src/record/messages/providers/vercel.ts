@@ -45,7 +45,7 @@ export const vercel: Provider = {
     if (type === 'tool-result') return resultOf(part);
     if (type === 'tool-error') {
       // An Error is written to JSON as {}.
-      const { message = part.error } = itemOf(part.error);
+      const { message = JSON.stringify(part.error) === '{}' ? '' : part.error } = itemOf(part.error);
       return resultPart(part.toolCallId, message, { name: part.toolName, is_error: true });
     }
     const invocation = itemOf(part.toolInvocation);
