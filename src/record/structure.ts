@@ -47,7 +47,7 @@ export function unquoted(text: string, isEncoded = false): string {
 
 /** The object or list that a string holds, in JSON or as Python prints it. Any other value stays as it is. */
 export function heldValue(value: unknown): unknown {
-  if (typeof value !== 'string' || !/^\s*["[{]/.test(value)) return value;
+  if (typeof value !== 'string' || !/^\s*(?:"|[[{]\s*(?![A-Z]))/.test(value)) return value;
   const text = unquoted(value);
   let held = parseIfJson(quoteLongIntegers(text));
   if (typeof held === 'string') held = parseIfJson(quoteLongIntegers(pythonAsJson(text) ?? ''));

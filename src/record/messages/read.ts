@@ -23,6 +23,8 @@ function plainMessage(written: unknown): Item {
   // LangChain takes a pair, such as ["user", "Hello"].
   if (Array.isArray(message) && message.length === 2) return { role: message[0], content: message[1] };
   const item = itemOf(message);
+  // The commonest message needs no provider.
+  if (typeof item.content === 'string' && item.content !== '' && !hasAny(item, 'type', 'toolInvocations')) return item;
   return readByAny((provider) => provider.message?.(item)) ?? item;
 }
 

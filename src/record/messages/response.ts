@@ -65,6 +65,7 @@ export function responseIn(value: unknown): ModelResponse | undefined {
 export function responseSteps(written: unknown): Step[] | undefined {
   const value = heldValue(written);
   checkNoError(value);
+  if (typeof value !== 'object') return undefined;
   const response = responseIn(value);
   if (!response) {
     checkNoWrapper(value);
