@@ -13,7 +13,7 @@ function stringOf(token: string): string {
 
 /** A list or a dict as Python prints it, which is how pandas fills a CSV cell, rewritten as JSON. */
 export function pythonAsJson(text: string): string | undefined {
-  if (!/^\s*(?:\[\s*){0,2}(?:\[\s*\(?\s*["']|\{\s*')/.test(text)) return undefined;
+  if (!/^\s*(?:\[\s*){0,2}(?:\[\s*(?:\(\s*)?["']|\{\s*')/.test(text)) return undefined;
   let stringEnd = -1;
   return text.replace(TOKEN, (token, at: number) => {
     if (!/^['"]/.test(token)) return Object.hasOwn(WORDS, token) ? (WORDS[token] ?? token) : token;

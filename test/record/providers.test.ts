@@ -94,7 +94,10 @@ test.each([
   ['a refusal', { choices: [{ message: { ...agent(null), refusal: 'Done' } }] }],
   ['speech', { choices: [{ message: { ...agent(null), audio: { data: 'AAAA', transcript: 'Done' } } }] }],
   ["ADK's event", { content: { role: 'model', parts: [{ text: 'Done' }] }, author: 'a' }],
-  ['an older generateText', { text: 'Done', toolCalls: [], finishReason: 'stop' }],
+  [
+    'an older generateText',
+    { text: 'Done', toolCalls: [{ toolName: 'fee' }], toolResults: [{ result: 5 }], finishReason: 'stop' },
+  ],
   ["Python's print of a message", `{'role': 'assistant', 'content': 'Done', 'refusal': None}`],
   [
     'a sentence cut for a citation',

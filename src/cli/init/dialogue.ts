@@ -62,6 +62,13 @@ function findText(columns: Column[], names: RegExp[]): Column | undefined {
   );
 }
 
+/** Whether the records have a question that their messages lack, which are then only the history. */
+function asksAnew(question: Column | undefined, messages: Column): boolean {
+  const isNew = (cell: unknown, at: number): boolean =>
+    isText(cell) && !JSON.stringify(messagesIn(messages.cells[at])).includes(JSON.stringify(cell).slice(1, -1));
+  return question !== undefined && question.cells.filter(isNew).length > question.cells.length / 2;
+}
+
 /** Where the records keep what was said and done. */
 export function findDialogue(columns: Column[]): DialogueColumns {
   const own = (field: string): Column | undefined =>
@@ -84,7 +91,7 @@ export function findDialogue(columns: Column[]): DialogueColumns {
   );
   const reference = named(outside(...histories), REFERENCE)[0];
   const rest = outside(...histories, tool_calls, context, reference).filter(({ path }) => !NOT_SAID.test(path));
-  const isAnswered = messages && mostly(messages, endsInReply);
+  const isAnswered = messages && mostly(messages, endsInReply) && !asksAnew(findText(rest, INPUT), messages);
   // Beside our own id, an `output` is meant as it stands, and is not searched for text.
   const output =
     (own('request_id') && own('output')) ??

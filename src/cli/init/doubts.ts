@@ -42,6 +42,8 @@ export function doubtsAbout({ messages, input, output, tool_calls }: DialogueCol
       );
     doubts.add(`only the last item of each record's ${list} is read. If each item is a record, ${splitAdvice(list)}.`);
   }
+  if (!output && !messages)
+    doubts.add('only tool calls were found, and no reply. Set fields.output if the records have it.');
   if (!input && !messages) doubts.add("the user's question was not found. Set fields.input if the records have it.");
   return [...doubts].filter((doubt) => doubt !== undefined);
 }

@@ -155,6 +155,7 @@ test('shows one record as it was read, masked, and keeps a grader of tools that 
 
 test.each([
   [(n) => ({ id: n, question: QUESTION, result: ANSWER }), 'only a guess'],
+  [(n) => ({ id: n, steps: [{ name: 'fee', args: {} }], final: ANSWER }), 'no reply'],
   [(n) => ({ id: n, question: QUESTION, response: { status: 'done', data: [n] } }), 'graded whole'],
   [(n) => ({ id: n, turns: [1, 2].map(() => ({ question: QUESTION, answer: ANSWER })) }), "jq -c '.turns[]'"],
   [(n) => ({ request_id: n, input: QUESTION, output: n ? ANSWER : '[REDACTED]' }), '1 record cannot be graded'],
@@ -181,4 +182,12 @@ test("proposes no version of the tracing library's, and no slice of a measure", 
   const { config } = await init(lines((n) => ({ id: n, answer: ANSWER, model: 'm', metadata: metadata(n) })));
   expect(config.versions).toEqual(['model']);
   expect(config).not.toHaveProperty('slices');
+});
+
+test('a question and a reply beside an answered history are the turn that is graded', async () => {
+  const history = ['user', 'assistant'].map((role) => ({ role, content: 'Hello' }));
+  const { json } = await init(
+    lines((n) => ({ id: n, input: { question: QUESTION, history }, output: { answer: ANSWER } })),
+  );
+  expect(json().example).toMatchObject({ earlier_turns: [{ output: 'Hello' }], input: QUESTION, output: ANSWER });
 });

@@ -33,7 +33,8 @@ function stepMessage(step: Item): Item {
   if (Array.isArray(step.content)) return said(step.content);
   const typed = (list: unknown, type: string): Item[] => readList(list).map((part) => ({ ...itemOf(part), type }));
   const text = { type: 'text', text: step.text ?? '' };
-  return said([text, ...typed(step.toolCalls, 'tool-call'), ...typed(step.toolResults, 'tool-result')]);
+  const tools = [...typed(step.toolCalls, 'tool-call'), ...typed(step.toolResults, 'tool-result')];
+  return said(step.finishReason === 'tool-calls' ? [text, ...tools] : [...tools, text]);
 }
 
 /** The Vercel AI SDK: model messages, UI messages, and the results of `generateText` and `generateObject`. */
