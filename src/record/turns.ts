@@ -3,7 +3,7 @@ import { isObject, type Json, parseString, textOf } from '../domain/json.ts';
 import { type Fields, isInOurForm } from './fields.ts';
 import { orInvalid, refuse } from './invalid.ts';
 import { type FoldedMessages, foldSteps, joinTexts } from './messages/fold.ts';
-import { checkNoError, checkNoPlaceholder } from './messages/not-a-reply.ts';
+import { checkNoError, checkNoPlaceholder, checkNotCut } from './messages/not-a-reply.ts';
 import { contentText, isSaidOrCalled, isSurePart, knownPart } from './messages/parts.ts';
 import { isAgentMessage, messagesIn, stepsOfMessages } from './messages/read.ts';
 import { requestIn, requestSteps } from './messages/request.ts';
@@ -46,6 +46,9 @@ function joinFields(fields: Fields): Dialogue {
   const logged = loggedSteps(fields.messages);
   const request = isOurs && typeof fields.input === 'string' ? undefined : requestSteps(fields.input);
   const response = isOurs ? undefined : responseSteps(fields.output);
+  if (!isOurs && !response) checkNotCut(fields.output, 'output');
+  // A user may paste anything, so a broken input counts only where the output shows a logged model call.
+  if (!request && response) checkNotCut(fields.input, 'input');
   const [isAsked, isAnswered] = [isQuoted(fields.input, request), isQuoted(fields.output, response)];
   const isEncoded = isAsked && isAnswered;
   const hasQuestion = typeof fields.input === 'string' || !response?.some(({ kind }) => kind === 'user');

@@ -56,6 +56,7 @@ test.each([
   ["content='SECRET' additional_kwargs={} response_metadata={}", 'LangChain'],
   ["{'messages': [HumanMessage(content='SECRET')]}", 'HumanMessage'],
   [agent('redacted-by-litellm'), 'redacted-by-litellm'],
+  ['{"role": "assistant", "content": "SECRET...', 'cut short'],
   ['__REDACTED__', '__REDACTED__'],
   ['[REDACTED]', '[REDACTED]'],
 ])('gives errors for what is no reply, and names it (%#)', (output, name) => {
@@ -65,6 +66,12 @@ test.each([
     expect(ungradable).not.toContain('SECRET');
     expect(interaction.input).toBe('Go\n');
   }
+});
+
+test('a request that was cut short is an error, but a question may quote one', () => {
+  const input = '[{"role":"user","content":"Hel';
+  expect(read({ input, output: agent('Hi') }).ungradable).toContain('the input holds messages');
+  expect(read({ input, output: 'Hi' }).ungradable).toBeUndefined();
 });
 
 test('an unknown part in the history is an error too, also behind a forwarder', () => {

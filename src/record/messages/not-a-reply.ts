@@ -1,5 +1,6 @@
 import { isObject } from '../../domain/json.ts';
 import { cannotGrade } from '../invalid.ts';
+import { heldValue } from '../structure.ts';
 import { speakerOf } from './read.ts';
 import { firstOf, hasAny, type Item, itemOf } from './step.ts';
 import { failedCall, unknownResponse } from './unreadable.ts';
@@ -62,6 +63,19 @@ export function checkNoPlaceholder(reply: string): void {
       `the reply is an object (${printed ?? 'a LangChain message'}) as Python prints it; log it as JSON, with model_dump()`,
     );
   if (streamed) cannotGrade('the reply is a stream of server-sent events; log the finished response');
+}
+
+const JSON_START = /^\s*"?[[{][\s[{]*\\*["']/;
+const PROVIDERS_KEY =
+  /["']role\\*["']: ?\\*["'](?:assistant|user|system|model)\\*["']|"(?:chat\.completion|finish_reason|generations|lc)\\*"/;
+
+/** Loggers cut long values short, and what is left of the messages would be graded as text. */
+export function checkNotCut(value: unknown, field: string): void {
+  if (typeof value !== 'string' || !JSON_START.test(value) || !PROVIDERS_KEY.test(value.slice(0, 1000))) return;
+  if (heldValue(value) === value)
+    cannotGrade(
+      `the ${field} holds messages that are not whole JSON, so they were probably cut short; raise the logger's limit`,
+    );
 }
 
 const STOP_KEY = /^(finish|stop|done|completion)_?reason$/i;
