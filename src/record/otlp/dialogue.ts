@@ -1,5 +1,6 @@
 import type { Move } from '../../domain/trace.ts';
 import { orInvalid } from '../invalid.ts';
+import { plainJson } from '../structure.ts';
 import { DAMAGE, isHidden } from './damage.ts';
 import { AnswerTools, markRefusal, withoutFrameworkVoice } from './frameworks.ts';
 import { withoutLastWorking, withoutWorking } from './scratchpad.ts';
@@ -34,10 +35,13 @@ export function dialogueOf(calls: SpanNode[], last: SpanNode, tools: SpanNode[])
   const agent = agents.at(-1);
   const answer = agent?.answer ?? (replyIn(agent?.output) || undefined);
   const answers = new AnswerTools(last.answerTools ?? [], last.output ?? [], answer);
-  const read = orInvalid(() => ({
-    history: answers.inHistory(withoutWorking(withoutFrameworkVoice(sent))),
-    output: answers.inOutput(withoutLastWorking(last.output ?? [], sent, answer)),
-  }));
+  const read = orInvalid(() => {
+    const history = answers.inHistory(withoutWorking(withoutFrameworkVoice(sent)));
+    const output = answers.inOutput(withoutLastWorking(last.output ?? [], sent, answer));
+    // A reply that was cut out of a longer text may be JSON, whose depth nothing has checked yet.
+    for (const move of [...history, ...output]) if (move.kind === 'assistant') plainJson(move.text);
+    return { history, output };
+  });
   const { history, output } = 'invalid' in read ? { history: sent, output: [] } : read;
 
   const turnStart = history.findLastIndex(isAsked) + 1;

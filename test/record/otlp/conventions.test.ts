@@ -1,5 +1,6 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import * as fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { replay } from '../../../src/pipeline/replay.ts';
 import { readDeliveries } from '../../../src/sources/files/read.ts';
@@ -77,6 +78,33 @@ describe('working that is written as text', () => {
       tool_calls: [{ name: 'python_interpreter', arguments: 'x = fee()', result: '5' }],
     });
     expect((await read(span(1, call))).error).toMatch(/the agent's working/);
+  });
+
+  test('any jumble of it gives one record and one verdict', async () => {
+    const pieces = [
+      ACTION,
+      FINAL,
+      'Thought:',
+      'Observation:',
+      'Error:',
+      'Calling tools:',
+      'For context: [a] said:',
+      '<code>',
+      'final_answer(',
+      'Final Answer: ',
+      '\n',
+      '"x"',
+      ')',
+      '[{}]',
+      '['.repeat(70) + ']'.repeat(70),
+    ];
+    const jumble = fc.array(fc.constantFrom(...pieces), { maxLength: 4 }).map((some) => some.join(''));
+    const message = fc.tuple(fc.constantFrom('user', 'assistant', 'tool', 'tool-call', 'tool-response'), jumble);
+    const calls = await fc.sample(fc.tuple(fc.array(message, { maxLength: 5 }), jumble), { seed: 1, numRuns: 500 });
+    const monitor = traceMonitor();
+    await monitor.post(request(calls.map(([history, reply], at) => span(1, llm(history, reply), { trace: at + 1 }))));
+    await monitor.wait(10);
+    expect(monitor.status().counts).toMatchObject({ received: 500, graded: 500 });
   });
 
   test("people's own words stay theirs", async () => {
@@ -229,6 +257,7 @@ test.each([
     { 'openinference.span.kind': 'LLM', 'input.value': 'Fee?', 'output.value': '{"odd":"Five"}' },
   ],
   [/attribute gen_ai\.input\.messages/, { ...chat('Fee?', 'Five'), 'gen_ai.input.messages': 'Fee?' }],
+  [/levels deep/, llm([ASKED], `Thought: so.\nFinal Answer: ${'['.repeat(70)}${']'.repeat(70)}`)],
   [/"hologram"/, chat('Fee?', { role: 'assistant', parts: [{ type: 'hologram' }] })],
   [/provider's error/, chat('Fee?', '{"error":{"type":"server_error","message":"down"}}')],
   [/provider's error \(content_filter\)/, chat('Fee?', { ...text('assistant', ''), finish_reason: 'content_filter' })],
