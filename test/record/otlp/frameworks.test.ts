@@ -2,6 +2,8 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { gunzipSync } from 'node:zlib';
 import { describe, expect, test } from 'vitest';
+import { propose } from '../../../src/cli/init/propose.ts';
+import { readSample } from '../../../src/cli/init/sample.ts';
 import { textOf } from '../../../src/domain/json.ts';
 import { errorOf } from '../../../src/graders/tool/calls.ts';
 import { traceMonitor } from './support.ts';
@@ -13,10 +15,12 @@ const GRADERS = {
   tools_work: { type: 'tool', no_errors: true, no_repeats: true },
 };
 
+const captured = (name) => join(import.meta.dirname, 'frameworks', 'captured', `${name}.jsonl.gz`);
+
 /** The records in the order of their time, ten seconds after the last batch. */
 async function received(name) {
   const monitor = traceMonitor({ graders: GRADERS });
-  const file = readFileSync(join(import.meta.dirname, 'frameworks', 'captured', `${name}.jsonl.gz`));
+  const file = readFileSync(captured(name));
   for (const line of `${gunzipSync(file)}`.trim().split('\n')) await monitor.post(JSON.parse(line));
   await monitor.wait(10);
   expect(monitor.tally('waiting_traces')).toEqual({ live: 0 });
@@ -96,4 +100,10 @@ test.each([
 ])('%s is an error that names the remedy', async (name, remedy) => {
   const error = { outcome: 'error', reason: expect.stringMatching(remedy) };
   expect((await received(name)).map(({ verdicts }) => verdicts.no_promises)).toMatchObject([error, error, error]);
+});
+
+test('init proposes graders from whole traces, and says what is wrong with damaged ones', async () => {
+  const proposed = async (name) => propose(await readSample(captured(name)), 'bank');
+  expect((await proposed('strands')).graders.map(({ key }) => key)).toContain('tools_work');
+  await expect(proposed('adk-default')).rejects.toThrow(/turn on content capture/);
 });
