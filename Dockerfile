@@ -5,12 +5,14 @@ COPY package.json package-lock.json ./
 RUN npm ci --ignore-scripts
 COPY tsconfig.json ./
 COPY src src
+COPY lexicon lexicon
 RUN npm run build && npm prune --omit=dev --ignore-scripts
 
 FROM node:26-slim
 ENV NODE_ENV=production
 COPY --from=build /app/node_modules /app/node_modules
 COPY --from=build /app/dist /app/dist
+COPY --from=build /app/lexicon/words.bin /app/lexicon/NOTICE /app/lexicon/
 COPY package.json LICENSE /app/
 COPY migrations /app/migrations
 RUN chmod +x /app/dist/cli/main.js \

@@ -38,6 +38,7 @@ function anchored(config: Config, folder: string): Config {
   if (config.kafka) config.kafka.group ||= `shadoweval-${config.service}`;
   for (const grader of Object.values(config.graders))
     if ('file' in grader && grader.file) grader.file = resolve(folder, grader.file);
+  config.mask.sought = Object.values(config.graders).flatMap((grader) => ('phrases' in grader ? grader.phrases : []));
   config.database = resolve(folder, config.database);
   config.gate.cases = resolve(folder, config.gate.cases);
   return config;

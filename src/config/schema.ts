@@ -8,7 +8,7 @@ import { policyReferences, policyValue } from '../graders/expectation.ts';
 import { graderSettings } from '../graders/settings.ts';
 import { TOOL_CALLED } from '../graders/when.ts';
 import { judgeSettings } from '../judge/settings.ts';
-import { maskSettings } from '../mask/settings.ts';
+import { type MaskSettings, maskSettings } from '../mask/settings.ts';
 import { recordSettings } from '../record/settings.ts';
 import { checkTopics, forwardSettings } from './forward.ts';
 import { kafkaSettings } from './kafka.ts';
@@ -80,7 +80,7 @@ const sections = z.strictObject({
   gate: gateSettings.prefault({}),
 });
 
-export type Config = z.output<typeof sections>;
+export type Config = z.output<typeof sections> & { mask: MaskSettings };
 
 export const configSchema = sections.superRefine((config, context) => {
   const refuse = (path: PropertyKey[], message: string): void => context.addIssue({ code: 'custom', path, message });

@@ -13,6 +13,24 @@ function document(kind: string, shape: RegExp, names: string, ownGrouping?: RegE
 }
 
 export const DOCUMENTS: MaskRule[] = [
+  // The first digits of a Russian account say whose it is. These are people's; a bank's own begins with 301.
+  document(
+    'account',
+    /(?<!\d)(?!301)\d{4}(?:[ .-]?\d){16}(?![ .-]?\d{3}|\d)/g,
+    'сч[её]т\\p{L}{0,2}|[рл]/сч?|account|acct',
+    /^(?:408|42[36]|45[57])/,
+  ),
+  document('ogrnip', /(?<!\d)3(?: ?\d){14}(?!\d)/g, 'огрнип|огрн ип|ogrnip'),
+  document(
+    'policy',
+    /(?<!\d)\d(?:[ -]?\d){8,15}(?!\d)/g,
+    'полис\\p{L}{0,2}|омс|дмс|осаго|(?:insurance )?policy (?:number|no)|insurance policy',
+  ),
+  document(
+    'licence',
+    /(?<!\d)\d\d ?\d\d ?(?:№ ?)?\d{6}(?!\d)/g,
+    "водительск\\p{L}{2,3} (?:удостоверени|прав)\\p{L}{0,2}|в/у|driv(?:er['’]?s?|ing) licen[cs]e",
+  ),
   document('ssn', /(?<!\d)\d{3}[ .-]?\d\d[ .-]?\d{4}(?!\d)/g, 'ssn|social security', /^\d{3}-\d\d-\d{4}$/),
   document(
     'snils',

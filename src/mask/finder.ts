@@ -1,12 +1,13 @@
-import { fitsKind, HANDLE, type KeyField, PersonalKeys } from './keys.ts';
+import { fitsKind, HANDLE, type KeyField, LIKELY_NAME, NO_FIELD, PersonalKeys } from './keys.ts';
 import { KnownValues, NAME_WORD } from './known-values.ts';
-import { mentionsIn } from './mentions.ts';
 import { compilePattern, type Pattern, type TextRange } from './pattern.ts';
 import { placeholdersIn } from './placeholders.ts';
 import { gapsIn, joinOverlaps, type MaskedRange } from './ranges.ts';
+import { type Reading, read } from './reading.ts';
 import type { MaskSettings } from './settings.ts';
 import { findShapes } from './shapes.ts';
 import { identityOf, plain } from './spelling.ts';
+import { StandingText } from './standing.ts';
 
 /** Text that still yields new values after this many searches is masked whole, which keeps the time linear. */
 const MOST_SEARCHES = 8;
@@ -22,6 +23,8 @@ export interface Place {
   identifier?: boolean;
   /** A long text that comes with every record, such as the system prompt. */
   repeats?: boolean;
+  /** What `learn` made of the text. */
+  reading?: Reading;
 }
 
 /** Finds personal values in plain text, by every rule. */
@@ -29,11 +32,19 @@ export class Finder {
   readonly keys: PersonalKeys;
   readonly #patterns: [kind: string, pattern: Pattern][];
   readonly #bare = new Map<string, boolean>();
+  /** Undefined for a text that has come only once, as one with a clock in it does. */
+  readonly #standing = new Map<string, StandingText | undefined>();
   #remembered = 0;
   readonly #allow: readonly string[];
   readonly #allowedByKind = new Map<string, Set<string>>();
+  readonly #sought: RegExp | undefined;
 
-  constructor({ keys, patterns, allow }: MaskSettings) {
+  constructor({ keys, patterns, allow, sought = [] }: MaskSettings) {
+    const words = sought
+      .flatMap((phrase) => phrase.match(/\p{L}{2,}\*?/gu) ?? [])
+      .join('|')
+      .replaceAll('*', '\\p{L}*');
+    this.#sought = words ? new RegExp(`(?<!\\p{L})(?:${words})(?!\\p{L})`, 'giu') : undefined;
     this.keys = new PersonalKeys(keys);
     this.#patterns = Object.entries(patterns).map(([name, source]) => [
       name.toLowerCase(),
@@ -43,24 +54,18 @@ export class Finder {
   }
 
   /**
-   * Whether a text holds nothing by itself. Keys, labels and the system prompt are the same in record after record,
-   * so the answer is remembered. For any other text it is not worth finding out, and is false.
+   * Whether a text holds nothing by itself. Keys and labels are the same in record after record, so the answer is
+   * remembered. For a longer text it is not worth finding out, and is false.
    */
-  isBare(text: string, { field, repeats }: Place): boolean {
+  isBare(text: string, { field }: Place): boolean {
     // The words of a key can make a number a phone, so a text with digits is bare only where it stands under none.
-    if (field.kind || (text.length > SHORT_TEXT && !repeats) || (field.key !== '' && /[\d\uff10-\uff19]/.test(text)))
-      return false;
+    if (field.kind || text.length > SHORT_TEXT || (field.key !== '' && /[\d\uff10-\uff19]/.test(text))) return false;
     let bare = this.#bare.get(text);
     if (bare === undefined) {
-      const mentions = mentionsIn(text, true, this.keys).length + placeholdersIn(text).length;
-      bare = mentions === 0 && this.#findOnce(text, { field }, NOTHING_KNOWN).length === 0;
-      this.#remembered += text.length + SHORT_TEXT;
-      if (this.#remembered > REMEMBERED_CHARACTERS) {
-        this.#bare.clear();
-        this.#remembered = 0;
-      }
-      // A copy, since a slice would keep the whole record that it was cut from in memory.
-      this.#bare.set(structuredClone(text), bare);
+      const { mentions, keyed, unescaped } = read(text, { field: NO_FIELD }, true, this.keys);
+      const marks = mentions.length + keyed.length + placeholdersIn(text).length;
+      bare = marks === 0 && !unescaped && this.#findOnce(text, { field }, NOTHING_KNOWN).length === 0;
+      this.#bare.set(this.#remember(text), bare);
     }
     return bare;
   }
@@ -69,35 +74,93 @@ export class Finder {
     return !known.isEmpty && known.find(plain(text), identifier).length > 0;
   }
 
-  /** Adds to `known` the values that stand under a personal key: the text's own, or one written in it. */
-  learn(text: string, { kind }: KeyField, fromTool: boolean, known: KnownValues): void {
-    const values = mentionsIn(text, fromTool, this.keys);
-    if (kind) for (const { start, end } of unmaskedParts(text)) values.push([kind, text.slice(start, end)]);
-    for (const [valueKind, written] of values) {
+  /** Adds to `known` the values that a text shows to be personal, and returns the place to give to `find`. */
+  learn(text: string, place: Place, fromTool: boolean, known: KnownValues): Place {
+    const { field, identifier, repeats } = place;
+    const reading = repeats ? this.#readStanding(text, place) : read(text, place, fromTool, this.keys);
+    const add = (kind: string, written: string): void => {
       const value = plain(written).trim();
-      if (fitsKind(valueKind, value) && !this.#allows(valueKind, value)) known.add(valueKind, value);
+      if (!fitsKind(kind, value) || this.#allows(kind === LIKELY_NAME ? 'name' : kind, value)) return;
+      known.add(kind, kind === LIKELY_NAME && this.#sought ? value.replace(this.#sought, '') : value);
+    };
+    const addWhole = (kind: string, value: string): void => {
+      for (const { start, end } of unmaskedParts(value)) add(kind, value.slice(start, end));
+    };
+    for (const [kind, value] of reading.mentions) add(kind, value);
+    for (const entry of reading.keyed) addWhole(entry.field.kind ?? '', entry.text);
+    if (field.kind) addWhole(field.kind, reading.unescaped?.text ?? text);
+    return { field, identifier, repeats, reading };
+  }
+
+  /** Sorted, separate spans. */
+  find(text: string, place: Place, known: KnownValues): MaskedRange[] {
+    const standing = place.repeats && this.#standing.get(text);
+    return standing ? standing.spans(known, () => this.#find(text, place, known)) : this.#find(text, place, known);
+  }
+
+  #readStanding(text: string, place: Place): Reading {
+    const standing = this.#standing.get(text);
+    if (standing) return standing.reading;
+    const isRepeat = this.#standing.has(text);
+    const copy = this.#remember(text);
+    const reading = read(copy, place, false, this.keys);
+    this.#standing.set(copy, isRepeat ? new StandingText(copy, reading) : undefined);
+    return reading;
+  }
+
+  /** Makes room for a text, and returns a copy: a slice would keep the whole record that it was cut from in memory. */
+  #remember(text: string): string {
+    this.#remembered += text.length + SHORT_TEXT;
+    if (this.#remembered > REMEMBERED_CHARACTERS) {
+      this.#bare.clear();
+      this.#standing.clear();
+      this.#remembered = 0;
     }
+    return structuredClone(text);
+  }
+
+  #find(written: string, place: Place, known: KnownValues): MaskedRange[] {
+    const { unescaped, keyed = [] } = place.reading ?? {};
+    const text = unescaped?.text ?? written;
+    const values = keyed.flatMap(({ field, start, end }) =>
+      field.kind === HANDLE
+        ? []
+        : this.#search(text.slice(start, end), { field }, known).map((span) => moved(span, start)),
+    );
+    const spans = this.#search(text, place, known, joinOverlaps(values));
+    if (!unescaped) return spans;
+    const placed = spans.map(
+      (span): MaskedRange =>
+        unescaped.written({ ...span, spelling: span.spelling ?? text.slice(span.start, span.end) }),
+    );
+    // A user's pattern may be written for the text as it was sent.
+    const own = unmaskedParts(written).flatMap(({ start, end }) =>
+      this.#ownMatches(written.slice(start, end)).map((span) => moved(span, start)),
+    );
+    return joinOverlaps(
+      placed.concat(own.filter(({ kind, start, end }) => !this.#allows(kind, written.slice(start, end)))),
+    );
   }
 
   /**
-   * Sorted, separate spans. What lies between two finds is searched again on its own, exactly as a second masking
-   * would see it between two placeholders, so a second masking finds nothing.
+   * What lies between two finds is searched again on its own, exactly as a second masking would see it between two
+   * placeholders, so a second masking finds nothing. `given` are sorted spans that are already known.
    */
-  find(text: string, place: Place, known: KnownValues): MaskedRange[] {
+  #search(text: string, place: Place, known: KnownValues, given: MaskedRange[] = []): MaskedRange[] {
     const found: MaskedRange[] = [];
+    let next = 0;
     const search = (range: TextRange, round: number): void => {
-      const spans = this.#findOnce(text.slice(range.start, range.end), place, known);
-      if (!spans[0]) return;
+      const spans = this.#findOnce(text.slice(range.start, range.end), place, known).map((span) =>
+        moved(span, range.start),
+      );
+      const first = next;
+      if (round === 1) while ((given[next]?.end ?? Infinity) <= range.end) next++;
+      const placed = next > first ? joinOverlaps(given.slice(first, next).concat(spans)) : spans;
+      if (!placed[0]) return;
       if (round === MOST_SEARCHES) {
-        found.push({ kind: spans[0].kind, ...range });
+        found.push({ kind: placed[0].kind, ...range });
         return;
       }
-      const placed = spans.map(({ kind, spelling, start, end }) => ({
-        kind,
-        spelling,
-        start: start + range.start,
-        end: end + range.start,
-      }));
       for (const span of placed) found.push(span);
       for (const gap of gapsIn(range, placed)) search(gap, round + 1);
     };
@@ -105,13 +168,18 @@ export class Finder {
     return found.sort((a, b) => a.start - b.start);
   }
 
-  #findOnce(original: string, { field, identifier = false }: Place, known: KnownValues): MaskedRange[] {
-    const text = plain(original);
+  #ownMatches(text: string): MaskedRange[] {
     const own: MaskedRange[] = [];
     for (const [kind, pattern] of this.#patterns) {
-      if (!pattern.test(original)) continue;
-      for (const range of pattern.matches(original)) if (range.end > range.start) own.push({ kind, ...range });
+      if (!pattern.test(text)) continue;
+      for (const range of pattern.matches(text)) if (range.end > range.start) own.push({ kind, ...range });
     }
+    return own;
+  }
+
+  #findOnce(original: string, { field, identifier = false }: Place, known: KnownValues): MaskedRange[] {
+    const text = plain(original);
+    const own = this.#ownMatches(original);
     const shapes = findShapes(text, field.key);
     const keyed =
       field.kind && !shapes.some(({ kind }) => kind === field.kind) ? this.#wholeValue(text, field.kind) : [];
@@ -141,6 +209,10 @@ export class Finder {
     this.#allowedByKind.set(kind, allowed);
     return allowed.has(identityOf(kind, value));
   }
+}
+
+function moved({ kind, spelling, start, end }: MaskedRange, by: number): MaskedRange {
+  return { kind, spelling, start: start + by, end: end + by };
 }
 
 function unmaskedParts(text: string): TextRange[] {

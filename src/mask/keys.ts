@@ -8,6 +8,13 @@ const NUMBER = '(?: ?(?:number|num|no))?';
 /** A user's id or login. It is not masked itself, but one such as `omar_davis_3817` spells a name. */
 export const HANDLE = 'user handle';
 
+/** A name that no key gave, but that the word lists or the words around it did. */
+export const LIKELY_NAME = 'likely name';
+
+/** Keys that give only the type of a value, as DynamoDB, Firestore, BigQuery, MongoDB and OTLP write them. */
+export const WRAPPER =
+  's|n|l|m|ss|v|(?:string|int|integer|long|var ?char|timestamp) ?value|\\$?(?:date|number ?long)|string|#?text|_';
+
 /** Matched against the last words of a key, so `billing_zip` counts and `zip_size` does not. The first match wins. */
 const BUILT_IN: [kind: string, ending: string][] = [
   ['email', 'e ?mail(?: ?address)?|почта'],
@@ -20,6 +27,7 @@ const BUILT_IN: [kind: string, ending: string][] = [
   ['passport', `passport${NUMBER}|passport series|паспорта?(?: серия| номер)?`],
   ['snils', 'snils|снилс'],
   ['inn', 'inn|инн|tax id'],
+  ['ogrnip', 'ogrnip|огрнип'],
   ['birth_date', 'dob|birth ?(?:date|day)|date ?of ?birth|(?:дата|день) рождения'],
   ['postcode', 'zip(?: ?code)?|post(?:al)? ?code|почтовый индекс|адрес индекс'],
   [
@@ -28,11 +36,11 @@ const BUILT_IN: [kind: string, ending: string][] = [
   ],
   [
     'name',
-    `(?:first|last|middle|given|family|full|maiden|sur|legal|${PERSON}) ?name|name (?:first|last|middle|given|family|on card)|(?:card|account) ?holder|patronymic|fio|фио|фамилия|отчество|^имя|(?:фио|имя|фамилия) (?:клиента|получателя|отправителя|владельца)|клиент имя`,
+    `(?:first|last|middle|given|family|full|maiden|sur|fore|legal|${PERSON}) ?name|name (?:first|last|middle|given|family|on card)|(?:card|account) ?holder|patronymic|fio|фио|фамилия|отчество|^имя|(?:фио|имя|фамилия) (?:клиента|получателя|отправителя|владельца)|клиент имя`,
   ],
   [
     'secret',
-    'password|passwd|secret(?: key)?|api ?key|private key|(?:access|refresh|auth|api|session) token|cvv|cvc|pin(?: code)?|otp|пароль|(?:code|secret) ?word|(?:кодовое|секретное|контрольное) слово',
+    'password|passwd|pwd|pass ?(?:phrase|code)|secret(?: key)?|api ?key|private key|(?:access|refresh|auth|api|session) token|cvv|cvc|pin(?: code)?|otp|пароль|(?:code|secret) ?word|(?:кодовое|секретное|контрольное) слово',
   ],
 ];
 
@@ -40,8 +48,15 @@ const ENDINGS = BUILT_IN.map(([kind, ending]) => ({
   kind,
   ending: new RegExp(`(?:^| )(?:${ending})(?:e?s)?(?: \\d)?$`),
 }));
+const ANY_ENDING = new RegExp(ENDINGS.map(({ ending }) => ending.source).join('|'));
+/** These leave a value under its parent's key. A number does, since pandas writes a column as `{"0": …}`. */
+const TRANSPARENT = new RegExp(`^(?:values?|\\d{0,3}|${WRAPPER})$`);
+/** In `{"name": "first_name", "value": "Omar"}`, the keys that hold the real key and its value. */
+const LABEL =
+  /^(?:(?:field|attribute|column|property|parameter|slot|display|real|nick) ?)?(?:name|key|label|title|id|type|code)$|^(?:field|attribute|column|property|slot|system|question|k|поле|название)$/;
+const VALUE = /(?:^| )(?:values?|val|v|text|content|answer|data|значение)$/;
 /** These say nothing alone, and take their meaning from the parent: `customer.name`, `card.number`. */
-const DEPENDENT = /^(?:name|first|last|middle|given|family|number|series|value|line(?: \d|s)?|имя|номер|серия|индекс)$/;
+const DEPENDENT = /^(?:name|first|last|middle|given|family|number|series|line(?: \d|s)?|имя|номер|серия|индекс)$/;
 const NO_VALUE =
   /^(?:n\/?a|none|null|unknown|undefined|string|(?:is )?required|missing|invalid|not \w{1,12}|\W?redacted\W?|<\w{1,32}>|нет|не указан.?|неизвестно)$/i;
 const FEWEST_DIGITS: Record<string, number> = {
@@ -52,6 +67,7 @@ const FEWEST_DIGITS: Record<string, number> = {
   passport: 4,
   snils: 9,
   inn: 9,
+  ogrnip: 15,
   ip: 4,
   birth_date: 2,
   postcode: 1,
@@ -67,6 +83,8 @@ export interface KeyField {
   kind?: string;
   /** Under one of the user's keys everything is personal, however deep. */
   inherited?: boolean;
+  /** Which half of a pair such as `{name, value}` it could be. */
+  pair?: 'label' | 'value';
 }
 
 export const NO_FIELD: KeyField = { key: '' };
@@ -101,10 +119,22 @@ export class PersonalKeys {
   field(key: string, parent: KeyField): KeyField {
     if (parent.inherited) return parent;
     const field = this.#classify(key);
-    if (field.inherited || !parent.key || (!DEPENDENT.test(field.key) && this.#own.size === 0)) return field;
-    if (field.key === 'value') return parent;
+    if (field.inherited || !parent.key) return field;
+    if (parent.kind && TRANSPARENT.test(field.key)) return parent;
+    if (!DEPENDENT.test(field.key) && this.#own.size === 0) return field;
     const nested = this.#classify(`${parent.key.replace(/(?<=ss)es$|(?<!s)s$/, '')} ${field.key}`);
-    return nested.inherited || DEPENDENT.test(field.key) ? nested : field;
+    return nested.inherited || (nested.kind && DEPENDENT.test(field.key)) || (DEPENDENT.test(field.key) && !field.pair)
+      ? nested
+      : field;
+  }
+
+  /** The key that ends some words of a sentence. */
+  label(words: string): KeyField {
+    const field = this.#classify(words);
+    const space = words.indexOf(' ');
+    return field.kind || space < 0 || (this.#own.size === 0 && !/name$/i.test(words))
+      ? field
+      : this.label(words.slice(space + 1));
   }
 
   #classify(wholeKey: string): KeyField {
@@ -116,7 +146,11 @@ export class PersonalKeys {
     const words = wordsOf(key);
     const own = this.#own.get(words);
     if (own) field = { key: words, kind: own, inherited: true };
-    else field = isValue ? NO_FIELD : { key: words, kind: ENDINGS.find(({ ending }) => ending.test(words))?.kind };
+    else if (isValue) field = NO_FIELD;
+    else {
+      const kind = ANY_ENDING.test(words) ? ENDINGS.find(({ ending }) => ending.test(words))?.kind : undefined;
+      field = { key: words, kind, pair: LABEL.test(words) ? 'label' : VALUE.test(words) ? 'value' : undefined };
+    }
     if (this.#cache.size >= CACHED_KEYS) this.#cache.clear();
     this.#cache.set(key, field);
     return field;

@@ -1,5 +1,8 @@
-import { HANDLE } from './keys.ts';
+import { HANDLE, LIKELY_NAME } from './keys.ts';
+import { flagsOf, ORDINARY, RARE, THING } from './lexicon.ts';
 import { Match } from './match.ts';
+import { areAdjacent, isAbout, withInitials } from './names/context.ts';
+import { nominativeOf } from './names/word.ts';
 import type { MaskedRange } from './ranges.ts';
 import { dateForms, EVERYDAY_NAMES, NOT_NAMES, nameForms } from './rewordings.ts';
 import { digitsOf, fold, NATIONAL_DIGITS } from './spelling.ts';
@@ -19,6 +22,8 @@ interface Known {
   spelling: string;
   /** Also an everyday word, so it needs a capital or another name beside it. */
   everyday?: boolean;
+  /** No key gave it. */
+  likely?: boolean;
 }
 
 interface Node {
@@ -54,11 +59,14 @@ export class KnownValues {
     const known = { kind, spelling: value };
     if (kind === 'name') {
       for (const word of value.match(NAME_WORD) ?? []) this.#addName(word);
+    } else if (kind === LIKELY_NAME) {
+      const words = value.match(NAME_WORD) ?? [];
+      for (const word of words) this.#addLikelyName(word, words.length === 1);
     } else if (kind === HANDLE) {
       // These are only probably names, so they count as everyday words until a name field confirms them.
       const words = NAME_IN_HANDLE.exec(fold(value))?.slice(1) ?? [];
       if (words.some((word) => NOT_NAMES.has(word))) return;
-      for (const word of words) this.#addPhrase(word, { kind: 'name', spelling: word, everyday: true });
+      for (const word of words) this.#addPhrase(word, { kind: 'name', spelling: word, everyday: true, likely: true });
     } else if (kind === 'birth_date') {
       if (value.length >= 6) for (const form of [value, ...dateForms(value)]) this.#addPhrase(form, known);
     } else if (SPACED_NUMBER.test(value)) {
@@ -88,13 +96,36 @@ export class KnownValues {
       start = wordStart(folded, hit?.end ?? end);
     }
     if (found.length === 0) return found;
-    return found.filter((hit, index) => {
+    const kept = found.filter((hit, index) => {
       const value = text.slice(hit.start, hit.end);
       if (hit.kind !== 'name') return !/^\d{1,20}$/.test(value) || !new Match(text, hit.start, value, '').isAmount;
+      if (areOneName(text, found[index - 1], hit) || areOneName(text, hit, found[index + 1])) return true;
+      if (isAbout(text, hit)) return false;
       if (!hit.everyday && !identifier) return true;
-      if (areOneName(found[index - 1], hit) || areOneName(hit, found[index + 1])) return true;
       return /^\p{Lu}/u.test(value) && (!identifier || value === text);
     });
+    return withInitials(text, kept);
+  }
+
+  /** Equal for two sets of values that would be found alike in a text with these words and digits. */
+  summary(words: ReadonlySet<string>, digits: string): string {
+    const phrases = [...(this.#root.next ?? [])].filter(([word]) => words.has(word));
+    const numbers = [...this.#numbers].filter(([number]) => digits.includes(number));
+    return JSON.stringify([phrases, numbers], (_key, value) => (value instanceof Map ? [...value] : value));
+  }
+
+  #addLikelyName(word: string, isAlone: boolean): void {
+    const seen = fold(word);
+    if (seen.length < 2 || NOT_NAMES.has(seen)) return;
+    for (const part of new Set([seen, ...seen.split('-').filter((each) => each.length > 2)])) {
+      const spelling = nominativeOf(part);
+      for (const form of new Set([part, spelling, ...nameForms(spelling)])) {
+        const isEveryday = form.length < 3 || (flagsOf(form) & (ORDINARY | RARE | THING)) !== 0;
+        // «меня зовут вера» shows that this writer uses no capitals.
+        const everyday = isEveryday && !(isAlone && form === word);
+        this.#addPhrase(form, { kind: 'name', spelling, everyday, likely: true });
+      }
+    }
   }
 
   #addName(word: string): void {
@@ -132,9 +163,10 @@ export class KnownValues {
       node.next.set(word, child);
       node = child;
     }
-    // A value's own spelling outranks a rewording of another: Александра is not a case of Александр.
-    const isSurer = node.known?.spelling !== phrase || !known.everyday;
-    if (!node.known || (known.spelling === phrase && isSurer)) node.known = known;
+    // A key outranks the word lists, and a value's own spelling a rewording of another: Александра is not a case of Александр.
+    const rank = ({ likely, spelling, everyday }: Known): number =>
+      (likely ? 0 : 4) + (spelling === phrase ? 2 : 0) + (everyday ? 0 : 1);
+    if (!node.known || rank(known) > rank(node.known)) node.known = known;
   }
 
   #phraseAt(text: string, start: number): Found | undefined {
@@ -174,8 +206,11 @@ function foundAt({ kind, spelling, everyday }: Known, start: number, end: number
   return { kind, spelling, everyday, start, end };
 }
 
-function areOneName(left: Found | undefined, right: Found | undefined): boolean {
+function areOneName(text: string, left: Found | undefined, right: Found | undefined): boolean {
   return (
-    left?.kind === 'name' && right?.kind === 'name' && right.start - left.end <= 1 && left.spelling !== right.spelling
+    left?.kind === 'name' &&
+    right?.kind === 'name' &&
+    areAdjacent(text, left, right) &&
+    left.spelling !== right.spelling
   );
 }

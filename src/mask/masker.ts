@@ -72,10 +72,11 @@ export function createMasker(settings: MaskSettings): Masker {
     isPersonalId: (id) => isPersonalId(id),
     find(text) {
       const known = new KnownValues();
-      finder.learn(text, NO_FIELD, false, known);
-      return finder.find(text, { field: NO_FIELD }, known).map(({ kind, start, end }) => ({ kind, start, end }));
+      const place = finder.learn(text, { field: NO_FIELD }, false, known);
+      return finder.find(text, place, known).map(({ kind, start, end }) => ({ kind, start, end }));
     },
-    rules: settings,
+    // A grader's own fingerprint covers its phrases.
+    rules: { keys: settings.keys, patterns: settings.patterns, allow: settings.allow },
   };
 }
 

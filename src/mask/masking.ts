@@ -1,11 +1,11 @@
 import { isObject, type Json, parseIfJson } from '../domain/json.ts';
 import type { Finder, Place } from './finder.ts';
-import { type Leaf, leavesOf } from './json-text.ts';
 import { type KeyField, NO_FIELD } from './keys.ts';
 import { KnownValues } from './known-values.ts';
 import { Numbering } from './placeholders.ts';
 import { type MaskedRange, rewriteRanges } from './ranges.ts';
 import { identityOf } from './spelling.ts';
+import { type Leaf, leavesOf } from './wrappings/json.ts';
 
 /** JSON in a string in JSON in a string… Deeper than this, it is masked as plain text. */
 const DEEPEST_STRING = 8;
@@ -60,7 +60,7 @@ export class Masking {
       const field = this.#finder.keys.field(key, parent);
       if (isObject(value) && depth < DEEPEST_FIELD) this.learnFrom(value, field, depth + 1);
       else if (field.kind && typeof value === 'string' && value.length <= LONGEST_FIELD)
-        this.#finder.learn(value, field, false, this.#known);
+        this.#finder.learn(value, { field }, false, this.#known);
     }
   }
 
@@ -101,10 +101,10 @@ export class Masking {
     const seen = this.#texts.get(text);
     if (seen?.field === field && seen.identifier === identifier && seen.fromTool === fromTool) return seen.write;
     this.#numbering.reserve(text);
-    this.#finder.learn(text, field, fromTool, this.#known);
+    const read = this.#finder.learn(text, place, fromTool, this.#known);
     let spans: MaskedRange[] | undefined;
     const write: Write = (numbering) => {
-      spans ??= this.#finder.find(text, place, this.#known);
+      spans ??= this.#finder.find(text, read, this.#known);
       if (spans.length === 0) return text;
       return rewriteRanges(text, spans, ({ kind, start, end, spelling }) => {
         const identity = identityOf(kind, spelling ?? text.slice(start, end));
@@ -129,7 +129,7 @@ export class Masking {
       return rewriteRanges(json, leaves, ({ role, text, container, write }) => {
         const masked = write?.(numbering) ?? text;
         if (masked === text) return undefined;
-        return JSON.stringify(role === 'key' ? separate(masked, container) : masked);
+        return JSON.stringify(role === 'key' ? separate(masked, container?.start) : masked);
       });
     };
   }

@@ -34,8 +34,7 @@ export class Match {
     const lead = start < REACH && key ? `${key}: ` : '';
     this.value = value;
     this.digits = digitsOf(value);
-    // Text cut out of JSON still has its line breaks as `\n`.
-    this.before = (lead + text.slice(Math.max(0, start - REACH), start)).toLowerCase().replace(/\\[nrt]/g, '\n');
+    this.before = (lead + text.slice(Math.max(0, start - REACH), start)).toLowerCase();
     this.after = text.slice(end, end + REACH).toLowerCase();
   }
 

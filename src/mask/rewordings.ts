@@ -56,7 +56,8 @@ export const EVERYDAY_NAMES: ReadonlySet<string> = new Set(
   `will may mark bill pat sue rob art chase grant hope faith grace joy rose june april august max min ray dawn frank rich
   page price cash banks day long short young best good love new case lane park hall hill wood stone field west north south
   east king white black brown green gray grey gold silver cook read post rice still free fee can van von der del
-  вера надежда любовь роман лев слава лилия роза мир`.split(/\s+/),
+  вера надежда любовь роман лев слава лилия роза мир тема света поля тома мила сила канат алмаз булат султан август
+  карп мина любим рая тая лука али`.split(/\s+/),
 );
 
 /** Words that stand in a name field without being anybody's name. They are masked there, and nowhere else. */

@@ -23,4 +23,7 @@ export const maskSettings = z.strictObject({
     .describe('Values that are never masked, such as your own support address.'),
 });
 
-export type MaskSettings = z.output<typeof maskSettings>;
+export type MaskSettings = z.output<typeof maskSettings> & {
+  /** Phrases that graders look for. Were a rival's name in one masked as a person's, its grader could never fail. */
+  sought?: string[];
+};

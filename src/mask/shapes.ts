@@ -1,4 +1,5 @@
 import { isIPv4, isIPv6 } from 'node:net';
+import { ADDRESS_GROUPS } from './addresses.ts';
 import { CARD, IBAN } from './cards.ts';
 import { DOCUMENTS } from './documents.ts';
 import { label, type MaskRule, Match } from './match.ts';
@@ -9,8 +10,10 @@ import type { MaskedRange } from './ranges.ts';
 const EMAIL: MaskRule = {
   kind: 'email',
   shape:
-    /(?:@|%40)(?<=(?<lead>[\p{L}\p{N}_](?<!\\[nrt])[\p{L}\p{N}._%+'-]{0,63})(?:@|%40))(?:[\p{L}\p{N}-]{1,63}\.){1,8}(?:xn--[a-z\d]{2,20}|\p{L}{2,24})/gu,
-  accept: ({ value }) => !/@\dx\.(?:png|jpe?g|webp|gif)$/.test(value),
+    /@(?<=(?<lead>[\p{L}\p{N}_][\p{L}\p{N}._%+'-]{0,63})@)(?:[\p{L}\p{N}-]{1,63}\.){1,8}(?:xn--[a-z\d]{2,20}|\p{L}{2,24})/gu,
+  // In a URL, what comes before the host is a password.
+  accept: ({ value, before }) =>
+    !/@\dx\.(?:png|jpe?g|webp|gif)$/.test(value) && !/:\/\/[^\s:/]{0,64}:[^\s/]*$/.test(before),
 };
 
 const IP_WORD = /(?<![a-z])(?:ip(?:v4)?|host|server|dns|address)(?![a-z])|адрес|сервер/;
@@ -48,12 +51,20 @@ const API_KEY: MaskRule = {
   accept: ({ value }) => /[\dA-Z]/.test(value.slice(3)),
 };
 
-/** A credential of no known form, after a word that announces it or inside a URL. */
+/** A credential of no known form, after a word that announces it. */
 const CREDENTIAL: MaskRule = {
   kind: 'secret',
   shape:
-    /(?<=bearer |authorization: basic |(?:api[ _-]?key|secret(?:_access)?(?:_key)?|token|password|пароль)["']?(?: is|:| ?=| -)? ?["']?(?<=[ :="']))[\w+/!@#$%^&*~-][\w+/=.!@#$%^&*~-]{5,1024}(?<![.!])|(?<=:\/\/[\w.-]{1,64}:)[^\s/@]{1,128}(?=@)/gi,
-  accept: ({ value, after }) => after.startsWith('@') || (/\d/.test(value) && /[a-z]/i.test(value)),
+    /(?<=bearer |authorization: basic |(?:api[ _-]?key|secret(?:_access)?(?:_key)?|token|passw(?:or)?d|пароль)["']?(?: is|:| ?=| -)? ?["']?(?<=[ :="']))[\w+/!@#$%^&*~-][\w+/=.!@#$%^&*~-]{5,1024}(?<![.!])/gi,
+  accept: ({ value, before }) => (/\d/.test(value) && /[a-z]/i.test(value)) || before.endsWith('authorization: basic '),
+};
+
+/** People paste a password as it is, so it runs to the last `@` before the host. */
+const URL_PASSWORD: MaskRule = {
+  kind: 'secret',
+  shape: /(?<=:\/\/[^\s:/?#"']{0,64}:)(?!\d{1,5}[/?#])[^\s"]{1,128}(?=@[\w.[\]:-]{1,253}(?![^\s/?#"',;)]))/g,
+  trim: (match) => match.replace(/@[\w.-]{1,253}(?::\d{1,5})?[/,;].*/, ''),
+  accept: () => true,
 };
 
 /** A card's or a message's short code has no form of its own, so only the words just before it give it away. */
@@ -66,12 +77,13 @@ const SHORT_CODE: MaskRule = {
 
 /** Each group runs only on text that passes its cheap test. On a tie, the earlier rule names the kind. */
 const GROUPS: { hint: RegExp; rules: MaskRule[]; hasDigits?: true }[] = [
-  { hint: /@|%40/, rules: [EMAIL] },
+  { hint: /@/, rules: [EMAIL] },
   {
     hint: /[-_][\w-]{16}|AIza|AQVN|A[KS]IA|eyJ|:AA|---B/,
     rules: [API_KEY],
   },
-  { hint: /bearer|basic [\w+/]{12}|i[ _-]?key|secret|token|passw|парол|:\/\//i, rules: [CREDENTIAL] },
+  { hint: /bearer|basic [\w+/]{12}|i[ _-]?key|secret|token|passw|парол/i, rules: [CREDENTIAL] },
+  { hint: /:\/\/[^\s:/]{0,64}:/, rules: [URL_PASSWORD] },
   { hint: /(?:cv[vc]|pin|otp|пин|code|код)\D{0,20}\d{3}/i, rules: [SHORT_CODE], hasDigits: true },
   { hint: /\b[a-z]{2}\d\d[ -]?[a-z\d]{4}/i, rules: [IBAN], hasDigits: true },
   { hint: /\d\.\d{1,3}\.\d{1,3}\.\d/, rules: [IPV4], hasDigits: true },
@@ -82,6 +94,7 @@ const GROUPS: { hint: RegExp; rules: MaskRule[]; hasDigits?: true }[] = [
     rules: [CARD, ...DOCUMENTS, ...PHONES],
     hasDigits: true,
   },
+  ...ADDRESS_GROUPS,
 ];
 
 const SHORTEST_VALUE = 6;

@@ -2,7 +2,7 @@ import { foldText } from '../domain/spelling.ts';
 
 const VARIANT = /[\u00a0\u2007\u2009\u200b\u202f\u2010-\u2013\u2212\uff0b-\uff19\uff20]/g;
 const BEYOND_ASCII = /[\u0080-\uffff]/;
-const NUMERIC_KINDS = new Set(['card', 'ssn', 'snils', 'inn', 'passport']);
+const NUMERIC_KINDS = new Set(['card', 'ssn', 'snils', 'inn', 'passport', 'account', 'ogrnip', 'policy', 'licence']);
 /** `+7 916…`, `8 916…` and `916…` are one phone. */
 export const NATIONAL_DIGITS = 10;
 
@@ -28,7 +28,7 @@ export function digitsOf(text: string): string {
 export function identityOf(kind: string, value: string): string {
   const text = plain(value);
   if (kind === 'secret') return text;
-  if (kind === 'email' || kind === 'ip') return fold(text).replace('%40', '@');
+  if (kind === 'email' || kind === 'ip') return fold(text);
   if (kind === 'phone') return digitsOf(text).slice(-NATIONAL_DIGITS);
   if (NUMERIC_KINDS.has(kind)) return digitsOf(text);
   return fold(text).replace(/[^\p{L}\p{N}]/gu, '');

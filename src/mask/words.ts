@@ -37,6 +37,17 @@ export function wordEnd(text: string, start: number, limit: number = text.length
   return at;
 }
 
+export function isLetter(text: string, at: number): boolean {
+  return at < text.length && classAt(text, at) === LETTER;
+}
+
+/** Where the letters that end here begin. */
+export function letterStart(text: string, end: number): number {
+  let at = end;
+  while (at > 0 && isLetter(text, at - 1)) at--;
+  return at;
+}
+
 export function wordsIn(text: string): string[] {
   const words: string[] = [];
   for (let start = wordStart(text, 0); start < text.length;) {

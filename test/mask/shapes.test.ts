@@ -64,7 +64,7 @@ test.each([
   '0.4111111111111111 and 6594 + 39251234567 at +37.7749295',
   'items[1::2], std::face, 10:15:00, aa:bb:cc:dd:ee:ff',
   'Holiday Inn booking 1234567890; the token expired; password reset; task-force-on-the-new-regulation',
-  'счёт 40817810099910004312, БИК 044525225',
+  'к/с 30101810400000000225, БИК 044525225',
 ])('leaves %s', (text) => {
   expect(masker.text(text)).toBe(text);
 });

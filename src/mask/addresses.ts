@@ -1,0 +1,90 @@
+import type { MaskRule, Match } from './match.ts';
+
+/** The business's own addresses are no secret, and an agent that gives one out discloses nothing. */
+const OF_A_BUSINESS =
+  /(?<!\p{L})(?:branch(?:es)?|atms?|headquarters|(?:our|nearest|head) (?:\p{L}+ )?(?:office|store|shop)|merchant|отделени\p{L}{1,3}|филиал\p{L}{0,2}|банкомат\p{L}{0,2}|(?:наш|ближайш)\p{L}{0,3} (?:офис|магазин)\p{L}{0,2}|пункт\p{L}{0,2} выдачи)(?!\p{L})(?:[^.!?\n]|(?<!\p{L}{4})\.)*$/u;
+
+function address(shape: string, flags: string, accept: MaskRule['accept'] = () => true): MaskRule {
+  return {
+    kind: 'address',
+    shape: new RegExp(shape, `g${flags}`),
+    accept: (match) => !OF_A_BUSINESS.test(match.before) && accept(match),
+  };
+}
+
+export const STREET_TYPES =
+  'street|st|avenue|ave|road|rd|boulevard|blvd|lane|ln|drive|dr|court|ct|place|pl|terrace|way|close|crescent|square|sq|highway|hwy|parkway|pkwy|circle|trail|gardens|grove|row|mews|walk|alley|loop|plaza|quay|parade|hill';
+const FLAT = String.raw`(?:apt|apartment|flat|suite|ste|unit|floor|room)\.? ?#?\d{1,5}[a-z]?|#\d{1,5}[a-z]?`;
+const STREET_WORD = String.raw`(?:\p{L}[\p{L}'’-]{0,20}\.?|\d{1,3}(?:st|nd|rd|th))`;
+/** In lower case, "2 bags on the way" has the shape of an address. */
+const NOT_A_STREET =
+  /(?<!\p{L})(?:the|an?|of|on|in|to|at|for|from|and|or|is|was|my|your|per|one|any|either|each|(?:minute|min|hour|day|week|month|year|mile|time|bag|dollar|pound|point)s?|[gmt]b|[ap]m)(?!\p{L})/iu;
+
+const ENGLISH = address(
+  String.raw`(?<![\p{L}\d$€£#.,:/-])(?:(?:${FLAT}),? )?\d{1,6}[a-z]?(?:[/-]\d{1,4})?,? (?:${STREET_WORD} ){1,4}(?:${STREET_TYPES})(?![\p{L}\d'’-])(?: (?:[ns][ew]?|[ew]|north|south|east|west)(?![\p{L}'’]))?(?:\.?,? (?:${FLAT})(?![\p{L}\d]))?|(?<!\p{L})p\.? ?o\.? box \d{1,6}`,
+  'iu',
+  ({ value }: Match) => {
+    if (/^p\.? ?o/i.test(value)) return true;
+    const street = value.replace(new RegExp(FLAT, 'giu'), '');
+    if (NOT_A_STREET.test(street)) return false;
+    return (
+      !/ \p{Ll}{3}/u.test(street) ||
+      /(?<!\p{L})(?:street|st|avenue|ave|road|rd|boulevard|blvd|lane|ln|crescent|terrace)(?!\p{L})/iu.test(street) ||
+      street !== value
+    );
+  },
+);
+
+const PROPER = String.raw`\p{Lu}[\p{L}'’.-]{1,24}`;
+export const EUROPEAN_HINT =
+  'stra(?:ss|ß)e|str\\.|weg|gasse|platz|allee|straat|laan|gracht|gatan|vägen|veien|vej|katu|rue|via|viale|calle|avenida|rua|piazza|ulica';
+const EUROPEAN = address(
+  String.raw`(?<!\p{L})(?:(?:${PROPER} )?\p{Lu}[\p{L}-]{0,24}(?:[Ss]tra(?:ss|ß)e|[Ss]tr\.|weg|gasse|platz|allee|straat|laan|gracht|gatan|vägen|veien|vej|katu) \d{1,4}[a-z]?|(?:Via|Viale|Calle|Avenida|Rua|Rue|Piazza|[Uu]lica)(?: (?:d[aeiou]\p{Ll}{0,3}|l[ae]s?|${PROPER})){1,4},? \d{1,4}[a-z]?|\d{1,4},? [Rr]ue(?: (?:d[eu]s?|l[ae]|${PROPER})){1,4})(?![\p{L}\d])`,
+  'u',
+  ({ isAmount }) => !isAmount,
+);
+
+const RUSSIAN_TYPE = String.raw`(?:ул|улиц[аеуы]|пр|пр-к?т|просп|проспект[аеу]?|пер|переул(?:ок|к[аеу])|б-р|бул|бульвар[аеу]?|ш|шоссе|наб|набережн(?:ая|ой|ую)|пл|площад[ьи]|проезд[аеу]?|тупике?|алле[яеию]|тракте?|мкрн?|микрорайон[аеу]?)(?!\p{L})\.?`;
+const RUSSIAN_NAME = String.raw`(?:\d{1,3}(?:-?\p{L}{1,5})? )?\p{L}[\p{L}.-]{1,24}`;
+const NUMBER = String.raw`\d{1,4}(?:[а-ежз](?!\p{L}))?(?:[/-]\d{1,4}){0,2}`;
+const PART = String.raw`,? ?(?:корп(?:ус)?|к|стр(?:оение)?|лит|кв(?:артир[аеуы])?|оф(?:ис)?|комн?|под(?:ъезд)?|эт(?:аж)?)\.? ?${NUMBER}`;
+const HOUSE = String.raw`,? (?:(?:д|дом[ае]?|уч|вл)\.? ?(?:№ ?)?)?${NUMBER}`;
+const RUSSIAN = [
+  address(
+    String.raw`(?<![\p{L}\d])(?:${RUSSIAN_TYPE} ?${RUSSIAN_NAME}(?: ${RUSSIAN_NAME}){0,2}?|(?:\d{1,2}-?\p{L}{1,2} )?\p{L}{2,24}(?:ая|ой|ую|[иы]й|[ое]м|ое) ${RUSSIAN_TYPE})${HOUSE}(?:${PART}){0,4}(?![\d:]|[.,]\d)`,
+    'iu',
+    ({ value, after, isAmount }) =>
+      !isAmount &&
+      !/^ ?(?:кв\. ?м|м2|м²|метр|минут|дн|раз|лет|год|час|тыс)/.test(after) &&
+      !/ (?:на|за|по|в|с|и|до|от|уже|стоит) /i.test(value),
+  ),
+  // With no word for the street, only a flat or «дом» shows that this is an address.
+  address(
+    String.raw`(?<![\p{L}\d])(?:\p{Lu}\p{Ll}{2,24} )?\p{L}{3,24}(?:,? (?:д\.? ?|дом )${NUMBER}(?:${PART}){0,4}|${HOUSE}(?:${PART}){0,2},? ?кв(?:артир[аеуы])?\.? ?${NUMBER})(?!\d| ?(?:м|млн|тыс|лет|год\p{L}?)(?!\p{L}))`,
+    'u',
+    ({ value, isAmount }) => !isAmount && /^\p{Lu}|кв/u.test(value),
+  ),
+];
+
+/** After a town and its state, as in "Austin, TX 78701". */
+const ZIP: MaskRule = {
+  kind: 'postcode',
+  shape:
+    /(?<=\p{Ll},? (?:A[KLRZ]|C[AOT]|D[CE]|FL|GA|HI|I[AL]|K[SY]|LA|M[ADEINOST]|N[CDEHJMVY]|O[HK]|PA|RI|S[CD]|T[NX]|UT|V[AT]|W[AIVY]) )\d{5}(?:-\d{4})?(?![\d.,]\d|\d)/gu,
+  accept: ({ before }) => !OF_A_BUSINESS.test(before) && /, \p{L}[\p{L} ]{1,30},? \p{L}\p{L} $/u.test(before),
+};
+
+export const ADDRESS_GROUPS: { hint: RegExp; rules: MaskRule[]; hasDigits: true }[] = [
+  {
+    hint: new RegExp(String.raw`\d[a-z]?,? (?:\S{1,22} ){1,4}(?:${STREET_TYPES})\b|o\.? box \d`, 'i'),
+    rules: [ENGLISH],
+    hasDigits: true,
+  },
+  { hint: new RegExp(`(?:${EUROPEAN_HINT}) `, 'i'), rules: [EUROPEAN], hasDigits: true },
+  {
+    hint: /[^а-я](?:ул|пр|пер|б-р|бул|ш|наб|пл|мкрн?|д|дом|кв)[^а-я]|^(?:ул|пр|пер|мкр)|улиц|просп|переул|бульвар|шоссе|набережн|площад|проезд|тупик|алле[яеию]|тракт|микрорайон|квартир/i,
+    rules: RUSSIAN,
+    hasDigits: true,
+  },
+  { hint: / [A-Z]{2} \d{5}/, rules: [ZIP], hasDigits: true },
+];

@@ -1,0 +1,76 @@
+import { readFileSync } from 'node:fs';
+
+/** What the word lists say of a word. `lexicon/build.ts` writes them as one hash table, which loads with no parsing. */
+export const GIVEN = 1;
+export const SURNAME = 2;
+/** An everyday word of the language. */
+export const ORDINARY = 4;
+/** An English word that is in the dictionary but seldom used, such as "peter". */
+export const RARE = 8;
+/** A place, a company, a product or a month. Two words are listed with a space between them. */
+export const THING = 16;
+/** A Russian name in the nominative, or a given name that English readers know at sight. */
+export const BASIC = 32;
+/** An everyday Russian word without its ending. Listing every form would take four times the room. */
+export const STEM = 64;
+
+export const LEXICON_FILE = new URL('../../lexicon/words.bin', import.meta.url);
+export const SLOTS = 2 ** 19;
+const FLAGS = 0x7f;
+const LONGEST_STEM = 8;
+
+/** Each character in lower case, with `ё` as `е`. Filled in as characters are met. */
+const folded = new Uint16Array(0x10000);
+
+function foldedAt(text: string, at: number): number {
+  const code = text.charCodeAt(at);
+  folded[code] ||= String.fromCharCode(code).toLowerCase().replace('ё', 'е').charCodeAt(0);
+  return folded[code];
+}
+
+/** The slot that holds a word, or the empty one that would. Slots keep 25 bits of a second hash above the flags. */
+function slotOf(table: Uint32Array, text: string, start: number, end: number, adding = 0): number {
+  let [first, second] = [0x811c9dc5, 0];
+  for (let at = start; at < end; at++) {
+    const code = foldedAt(text, at);
+    first = Math.imul(first ^ code, 0x01000193);
+    second = Math.imul(second + code, 0x2c1b3c6d) ^ (second >>> 13);
+  }
+  const mark = second & ~FLAGS;
+  let slot = (first ^ (first >>> 15)) & (SLOTS - 1);
+  while (table[slot] && ((table[slot] as number) & ~FLAGS) !== mark) slot = (slot + 1) & (SLOTS - 1);
+  if (adding) table[slot] = (table[slot] as number) | mark | adding;
+  return slot;
+}
+
+export function addWord(table: Uint32Array, word: string, flags: number): void {
+  slotOf(table, word, 0, word.length, flags);
+}
+
+let words: Uint32Array | undefined;
+
+/** The flags of a word, in any letter case. */
+export function lookUp(text: string, start = 0, end: number = text.length): number {
+  words ??= new Uint32Array(new Uint8Array(readFileSync(LEXICON_FILE)).buffer);
+  return (words[slotOf(words, text, start, end)] as number) & FLAGS;
+}
+
+const ENDING_LETTERS = new Set(Array.from('аеийоуыьэюямх', (letter) => letter.charCodeAt(0)));
+
+/** Where the stem of a Russian word ends. It is rough, and serves only to tell everyday words from others. */
+export function stemEnd(text: string, start: number, end: number): number {
+  let at = end;
+  while (at > start + 4 && at > end - 3 && ENDING_LETTERS.has(foldedAt(text, at - 1))) at--;
+  return Math.min(at, start + LONGEST_STEM);
+}
+
+export function isCyrillic(text: string, at: number): boolean {
+  return text.charCodeAt(at) >> 8 === 4;
+}
+
+/** The flags of a word, where a Russian one that is not listed is `ORDINARY` if its stem is. */
+export function flagsOf(text: string, start = 0, end: number = text.length): number {
+  const flags = lookUp(text, start, end);
+  if (!isCyrillic(text, start) || flags & ~STEM) return flags & ~STEM;
+  return lookUp(text, start, stemEnd(text, start, end)) & STEM ? ORDINARY : 0;
+}

@@ -1,0 +1,119 @@
+import { BASIC, flagsOf, GIVEN, isCyrillic, ORDINARY, RARE, SURNAME, THING } from '../lexicon.ts';
+import { nameForms } from '../rewordings.ts';
+import { fold } from '../spelling.ts';
+import { isLetter, letterStart, wordEnd } from '../words.ts';
+
+const PATRONYMIC =
+  /^(?:\p{L}{2,}[ое]в|иль|кузьм|фом|лук|никит|савв)(?:ич(?:а|у|ем|е)?|(?:ичн|иничн|н)(?:а|ы|е|у|ой))$|^(?:[оу]глы|кызы|[оу]гли|кизи)$/u;
+const RUSSIAN_SURNAME =
+  /^\p{L}{2,}(?:(?:[ое]в|[иы]н)(?:а|у|ым|е|ой|ы|ых)?|[сц]к(?:ий|ого|ому|им|ом|ая|ой|ую)|[еи]нко|(?:[ую]к|ян)(?:а|у|ом|е)?|дзе|швили|заде)$/u;
+const LATIN_SURNAME =
+  /^\p{L}{3,}(?:[oe]va?|ová|enko|[sc]k[iya]|skaya|[oe]vich|ić|shvili|dze|sson|sen|escu|poulos|d[oó]ttir)$/u;
+const PARTICLE = /^(?:van|von|de[lnr]?|d[aiu]|dos|l[ae]|al|el|bin|binti|ibn|ван|фон|де|аль|ибн)$/;
+/** What a capital follows when it only starts a sentence, a cell or a quotation. */
+const OPENING = /[^\p{L}\p{N},)]/u;
+
+/** A word of a text, with what the word lists and its ending say of it. */
+export class Word {
+  readonly flags: number;
+  readonly folded: string;
+  readonly isRussian: boolean;
+  readonly casing: 'lower' | 'title' | 'upper';
+
+  constructor(
+    readonly text: string,
+    readonly start: number,
+    readonly end: number = wordEnd(text, start),
+  ) {
+    this.flags = flagsOf(text, start, end);
+    this.folded = fold(text.slice(start, end));
+    this.isRussian = isCyrillic(text, start);
+    const isCapital = (at: number): boolean => text.charAt(at) !== text.charAt(at).toLowerCase();
+    this.casing = isCapital(start) ? (end - start > 1 && isCapital(end - 1) ? 'upper' : 'title') : 'lower';
+  }
+
+  has(flags: number): boolean {
+    return (this.flags & flags) !== 0;
+  }
+
+  /** No dictionary has it, as with most of the world's names. */
+  get isUnknown(): boolean {
+    return !this.has(ORDINARY | RARE | THING) && this.folded.length > 2;
+  }
+
+  get isFamiliar(): boolean {
+    return this.has(GIVEN) && (this.isRussian || this.has(BASIC));
+  }
+
+  get isPatronymic(): boolean {
+    return this.isRussian && PATRONYMIC.test(this.folded);
+  }
+
+  get hasSurnameEnding(): boolean {
+    return (this.isRussian ? RUSSIAN_SURNAME : LATIN_SURNAME).test(this.folded);
+  }
+
+  get isSurname(): boolean {
+    return this.has(SURNAME) || (this.isUnknown && this.hasSurnameEnding);
+  }
+
+  get isInitial(): boolean {
+    return (
+      this.folded.length === 1 &&
+      (this.casing === 'title' || (/[b-hj-rt-w]/.test(this.folded) && this.text[this.start - 1] === ' '))
+    );
+  }
+
+  get isParticle(): boolean {
+    return PARTICLE.test(this.folded);
+  }
+
+  /** Whether it could be a name, given other evidence that one stands here. */
+  get mayBeName(): boolean {
+    return this.has(GIVEN | SURNAME) || !this.has(ORDINARY | THING) || this.isPatronymic;
+  }
+
+  /** Whether it has a capital where an everyday word would have none. */
+  get standsOut(): boolean {
+    const { text, start } = this;
+    return this.casing === 'title' && start > 1 && text[start - 1] === ' ' && !OPENING.test(text.charAt(start - 2));
+  }
+
+  /** Whether it is a piece of an id, an address or a path. */
+  get isInCode(): boolean {
+    const { text, start, end } = this;
+    const before = text.slice(Math.max(0, start - 2), start);
+    return /[\d_@/\\#]$|[a-z\d]\.$/.test(before) || /^[\d_@]|^\.[a-z]/.test(text.slice(end, end + 2));
+  }
+
+  /** The word after it in one name: past a space, a hyphen, an apostrophe or an initial's full stop. */
+  get next(): Word | undefined {
+    const { text, end } = this;
+    const start = end + (this.folded.length === 1 && text.startsWith('. ', end) ? 2 : 1);
+    const isJoined = " -'’".includes(text.charAt(end)) || (this.folded.length === 1 && text[end] === '.');
+    return isJoined && isLetter(text, start) ? new Word(text, start) : undefined;
+  }
+
+  get previous(): Word | undefined {
+    const { text, start } = this;
+    const end = start - (text.startsWith('. ', start - 2) ? 2 : 1);
+    const word = end > 0 && isLetter(text, end - 1) ? new Word(text, letterStart(text, end), end) : undefined;
+    return word?.next?.start === start ? word : undefined;
+  }
+}
+
+/** The form of a name from which its other cases are made, so that «Ивану» and «Иван» get one placeholder. */
+export function nominativeOf(name: string): string {
+  if (!isCyrillic(name, 0) || flagsOf(name) & BASIC) return name;
+  const stems = [1, 2, 3].map((letters) => name.slice(0, -letters));
+  const bases = stems.flatMap((stem) => ['', 'а', 'я', 'й', 'ь', 'ий', 'ая', 'ел'].map((ending) => stem + ending));
+  const fitting = bases.filter((base) => nameForms(base).includes(name));
+  const isWhole = /(?:[ое]в|[иы]н|ич|[вч]на|кий|кая|[ую]к|ян)$/;
+  const listed = fitting.find((base) => flagsOf(base) & BASIC);
+  return (
+    listed ??
+    (isWhole.test(name)
+      ? name
+      : (fitting.find((base) => isWhole.test(base)) ?? name.replace(/(?<=[ое]в|[иы]н)ой$/, 'а')))
+  );
+}
