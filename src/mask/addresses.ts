@@ -1,4 +1,5 @@
-import type { MaskRule, Match } from './match.ts';
+import type { MaskRule, Match, RuleGroup } from './match.ts';
+import { A_DIGIT, FOUR_DIGITS, sign } from './skim.ts';
 
 /** The business's own addresses are no secret, and an agent that gives one out discloses nothing. */
 const OF_A_BUSINESS =
@@ -12,7 +13,7 @@ function address(shape: string, flags: string, accept: MaskRule['accept'] = () =
   };
 }
 
-export const STREET_TYPES =
+const STREET_TYPES =
   'street|st|avenue|ave|road|rd|boulevard|blvd|lane|ln|drive|dr|court|ct|place|pl|terrace|way|close|crescent|square|sq|highway|hwy|parkway|pkwy|circle|trail|gardens|grove|row|mews|walk|alley|loop|plaza|quay|parade|hill';
 const FLAT = String.raw`(?:apt|apartment|flat|suite|ste|unit|floor|room)\.? ?#?\d{1,5}[a-z]?|#\d{1,5}[a-z]?`;
 const STREET_WORD = String.raw`(?:\p{L}[\p{L}'’-]{0,20}\.?|\d{1,3}(?:st|nd|rd|th))`;
@@ -36,10 +37,10 @@ const ENGLISH = address(
 );
 
 const PROPER = String.raw`\p{Lu}[\p{L}'’.-]{1,24}`;
-export const EUROPEAN_HINT =
-  'stra(?:ss|ß)e|str\\.|weg|gasse|platz|allee|straat|laan|gracht|gatan|vägen|veien|vej|katu|rue|via|viale|calle|avenida|rua|piazza|ulica';
+const STREET_ENDINGS = String.raw`[Ss]tra(?:ss|ß)e|[Ss]tr\.|weg|gasse|platz|allee|straat|laan|gracht|gatan|vägen|veien|vej|katu`;
+const STREET_STARTS = 'Via|Viale|Calle|Avenida|Rua|Rue|Piazza|[Uu]lica';
 const EUROPEAN = address(
-  String.raw`(?<!\p{L})(?:(?:${PROPER} )?\p{Lu}[\p{L}-]{0,24}(?:[Ss]tra(?:ss|ß)e|[Ss]tr\.|weg|gasse|platz|allee|straat|laan|gracht|gatan|vägen|veien|vej|katu) \d{1,4}[a-z]?|(?:Via|Viale|Calle|Avenida|Rua|Rue|Piazza|[Uu]lica)(?: (?:d[aeiou]\p{Ll}{0,3}|l[ae]s?|${PROPER})){1,4},? \d{1,4}[a-z]?|\d{1,4},? [Rr]ue(?: (?:d[eu]s?|l[ae]|${PROPER})){1,4})(?![\p{L}\d])`,
+  String.raw`(?<!\p{L})(?:(?:${PROPER} )?\p{Lu}[\p{L}-]{0,24}(?:${STREET_ENDINGS}) \d{1,4}[a-z]?|(?:${STREET_STARTS})(?: (?:d[aeiou]\p{Ll}{0,3}|l[ae]s?|${PROPER})){1,4},? \d{1,4}[a-z]?|\d{1,4},? [Rr]ue(?: (?:d[eu]s?|l[ae]|${PROPER})){1,4})(?![\p{L}\d])`,
   'u',
   ({ isAmount }) => !isAmount,
 );
@@ -49,22 +50,20 @@ const RUSSIAN_NAME = String.raw`(?:\d{1,3}(?:-?\p{L}{1,5})? )?\p{L}[\p{L}.-]{1,2
 const NUMBER = String.raw`\d{1,4}(?:[а-ежз](?!\p{L}))?(?:[/-]\d{1,4}){0,2}`;
 const PART = String.raw`,? ?(?:корп(?:ус)?|к|стр(?:оение)?|лит|кв(?:артир[аеуы])?|оф(?:ис)?|комн?|под(?:ъезд)?|эт(?:аж)?)\.? ?${NUMBER}`;
 const HOUSE = String.raw`,? (?:(?:д|дом[ае]?|уч|вл)\.? ?(?:№ ?)?)?${NUMBER}`;
-const RUSSIAN = [
-  address(
-    String.raw`(?<![\p{L}\d])(?:${RUSSIAN_TYPE} ?${RUSSIAN_NAME}(?: ${RUSSIAN_NAME}){0,2}?|(?:\d{1,2}-?\p{L}{1,2} )?\p{L}{2,24}(?:ая|ой|ую|[иы]й|[ое]м|ое) ${RUSSIAN_TYPE})${HOUSE}(?:${PART}){0,4}(?![\d:]|[.,]\d)`,
-    'iu',
-    ({ value, after, isAmount }) =>
-      !isAmount &&
-      !/^ ?(?:кв\. ?м|м2|м²|метр|минут|дн|раз|лет|год|час|тыс)/.test(after) &&
-      !/ (?:на|за|по|в|с|и|до|от|уже|стоит) /i.test(value),
-  ),
-  // With no word for the street, only a flat or «дом» shows that this is an address.
-  address(
-    String.raw`(?<![\p{L}\d])(?:\p{Lu}\p{Ll}{2,24} )?\p{L}{3,24}(?:,? (?:д\.? ?|дом )${NUMBER}(?:${PART}){0,4}|${HOUSE}(?:${PART}){0,2},? ?кв(?:артир[аеуы])?\.? ?${NUMBER})(?!\d| ?(?:м|млн|тыс|лет|год\p{L}?)(?!\p{L}))`,
-    'u',
-    ({ value, isAmount }) => !isAmount && /^\p{Lu}|кв/u.test(value),
-  ),
-];
+const RUSSIAN_STREET = address(
+  String.raw`(?<![\p{L}\d])(?:${RUSSIAN_TYPE} ?${RUSSIAN_NAME}(?: ${RUSSIAN_NAME}){0,2}?|(?:\d{1,2}-?\p{L}{1,2} )?\p{L}{2,24}(?:ая|ой|ую|[иы]й|[ое]м|ое) ${RUSSIAN_TYPE})${HOUSE}(?:${PART}){0,4}(?![\d:]|[.,]\d)`,
+  'iu',
+  ({ value, after, isAmount }) =>
+    !isAmount &&
+    !/^ ?(?:кв\. ?м|м2|м²|метр|минут|дн|раз|лет|год|час|тыс)/.test(after) &&
+    !/ (?:на|за|по|в|с|и|до|от|уже|стоит) /i.test(value),
+);
+/** With no word for the street, only a flat or «дом» shows that this is an address. */
+const RUSSIAN_HOUSE = address(
+  String.raw`(?<![\p{L}\d])(?:\p{Lu}\p{Ll}{2,24} )?\p{L}{3,24}(?:,? (?:д\.? ?|дом )${NUMBER}(?:${PART}){0,4}|${HOUSE}(?:${PART}){0,2},? ?кв(?:артир[аеуы])?\.? ?${NUMBER})(?!\d| ?(?:м|млн|тыс|лет|год\p{L}?)(?!\p{L}))`,
+  'u',
+  ({ value, isAmount }) => !isAmount && /^\p{Lu}|кв/u.test(value),
+);
 
 /** After a town and its state, as in "Austin, TX 78701". */
 const ZIP: MaskRule = {
@@ -74,17 +73,14 @@ const ZIP: MaskRule = {
   accept: ({ before }) => !OF_A_BUSINESS.test(before) && /, \p{L}[\p{L} ]{1,30},? \p{L}\p{L} $/u.test(before),
 };
 
-export const ADDRESS_GROUPS: { hint: RegExp; rules: MaskRule[]; hasDigits: true }[] = [
+export const ADDRESSES: RuleGroup[] = [
   {
+    signs: A_DIGIT | sign(new RegExp(`^(?:${STREET_TYPES}|box)$`, 'i')),
     hint: new RegExp(String.raw`\d[a-z]?,? (?:\S{1,22} ){1,4}(?:${STREET_TYPES})\b|o\.? box \d`, 'i'),
     rules: [ENGLISH],
-    hasDigits: true,
   },
-  { hint: new RegExp(`(?:${EUROPEAN_HINT}) `, 'i'), rules: [EUROPEAN], hasDigits: true },
-  {
-    hint: /[^а-я](?:ул|пр|пер|б-р|бул|ш|наб|пл|мкрн?|д|дом|кв)[^а-я]|^(?:ул|пр|пер|мкр)|улиц|просп|переул|бульвар|шоссе|набережн|площад|проезд|тупик|алле[яеию]|тракт|микрорайон|квартир/i,
-    rules: RUSSIAN,
-    hasDigits: true,
-  },
-  { hint: / [A-Z]{2} \d{5}/, rules: [ZIP], hasDigits: true },
+  { signs: A_DIGIT | sign(new RegExp(`(?:${STREET_ENDINGS}|[Ss]tr)$|^(?:${STREET_STARTS}|rue)$`)), rules: [EUROPEAN] },
+  { signs: A_DIGIT | sign(new RegExp(`^(?:${RUSSIAN_TYPE}|б)$`, 'iu')), rules: [RUSSIAN_STREET] },
+  { signs: A_DIGIT | sign(/^(?:д|дом|кв|квартир.)$/), rules: [RUSSIAN_HOUSE] },
+  { signs: FOUR_DIGITS | sign(/^[A-Z]{2}$/), hint: / [A-Z]{2} \d{5}/, rules: [ZIP] },
 ];

@@ -12,7 +12,8 @@ function document(kind: string, shape: RegExp, names: string, ownGrouping?: RegE
   return { kind, shape, accept };
 }
 
-export const DOCUMENTS: MaskRule[] = [
+/** Those of nine digits or more. */
+export const LONG_NUMBERS: MaskRule[] = [
   // The first digits of a Russian account say whose it is. These are people's; a bank's own begins with 301.
   document(
     'account',
@@ -31,6 +32,9 @@ export const DOCUMENTS: MaskRule[] = [
     /(?<!\d)\d\d ?\d\d ?(?:№ ?)?\d{6}(?!\d)/g,
     "водительск\\p{L}{2,3} (?:удостоверени|прав)\\p{L}{0,2}|в/у|driv(?:er['’]?s?|ing) licen[cs]e",
   ),
+];
+
+export const DOCUMENTS: MaskRule[] = [
   document('ssn', /(?<!\d)\d{3}[ .-]?\d\d[ .-]?\d{4}(?!\d)/g, 'ssn|social security', /^\d{3}-\d\d-\d{4}$/),
   document(
     'snils',

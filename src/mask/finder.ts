@@ -23,8 +23,11 @@ export interface Place {
   identifier?: boolean;
   /** A long text that comes with every record, such as the system prompt. */
   repeats?: boolean;
-  /** What `learn` made of the text. */
-  reading?: Reading;
+}
+
+/** A place, with what `learn` made of the text in it. */
+export interface ReadPlace extends Place {
+  reading: Reading;
 }
 
 /** Finds personal values in plain text, by every rule. */
@@ -62,9 +65,9 @@ export class Finder {
     if (field.kind || text.length > SHORT_TEXT || (field.key !== '' && /[\d\uff10-\uff19]/.test(text))) return false;
     let bare = this.#bare.get(text);
     if (bare === undefined) {
-      const { mentions, keyed, unescaped } = read(text, { field: NO_FIELD }, true, this.keys);
-      const marks = mentions.length + keyed.length + placeholdersIn(text).length;
-      bare = marks === 0 && !unescaped && this.#findOnce(text, { field }, NOTHING_KNOWN).length === 0;
+      const reading = read(text, { field: NO_FIELD }, true, this.keys);
+      const marks = reading.mentions.length + reading.keyed.length + placeholdersIn(text).length;
+      bare = marks === 0 && !reading.unescaped && this.#find(text, { field, reading }, NOTHING_KNOWN).length === 0;
       this.#bare.set(this.#remember(text), bare);
     }
     return bare;
@@ -75,27 +78,27 @@ export class Finder {
   }
 
   /** Adds to `known` the values that a text shows to be personal, and returns the place to give to `find`. */
-  learn(text: string, place: Place, fromTool: boolean, known: KnownValues): Place {
+  learn(text: string, place: Place, fromTool: boolean, known: KnownValues): ReadPlace {
     const { field, identifier, repeats } = place;
     const reading = repeats ? this.#readStanding(text, place) : read(text, place, fromTool, this.keys);
-    const add = (kind: string, written: string): void => {
-      const value = plain(written).trim();
-      if (!fitsKind(kind, value) || this.#allows(kind === LIKELY_NAME ? 'name' : kind, value)) return;
-      known.add(kind, kind === LIKELY_NAME && this.#sought ? value.replace(this.#sought, '') : value);
-    };
-    const addWhole = (kind: string, value: string): void => {
-      for (const { start, end } of unmaskedParts(value)) add(kind, value.slice(start, end));
-    };
-    for (const [kind, value] of reading.mentions) add(kind, value);
-    for (const entry of reading.keyed) addWhole(entry.field.kind ?? '', entry.text);
-    if (field.kind) addWhole(field.kind, reading.unescaped?.text ?? text);
+    for (const [kind, value] of reading.mentions) this.#learnValue(kind, value, known);
+    for (const entry of reading.keyed) this.#learnValue(entry.field.kind ?? '', entry.text, known);
+    if (field.kind) this.#learnValue(field.kind, reading.text, known);
     return { field, identifier, repeats, reading };
   }
 
   /** Sorted, separate spans. */
-  find(text: string, place: Place, known: KnownValues): MaskedRange[] {
+  find(text: string, place: ReadPlace, known: KnownValues): MaskedRange[] {
     const standing = place.repeats && this.#standing.get(text);
     return standing ? standing.spans(known, () => this.#find(text, place, known)) : this.#find(text, place, known);
+  }
+
+  #learnValue(kind: string, text: string, known: KnownValues): void {
+    for (const { start, end } of unmaskedParts(text)) {
+      const value = text.slice(start, end).trim();
+      if (!fitsKind(kind, value) || this.#allows(kind === LIKELY_NAME ? 'name' : kind, value)) continue;
+      known.add(kind, kind === LIKELY_NAME && this.#sought ? value.replace(this.#sought, '') : value);
+    }
   }
 
   #readStanding(text: string, place: Place): Reading {
@@ -104,7 +107,7 @@ export class Finder {
     const isRepeat = this.#standing.has(text);
     const copy = this.#remember(text);
     const reading = read(copy, place, false, this.keys);
-    this.#standing.set(copy, isRepeat ? new StandingText(copy, reading) : undefined);
+    this.#standing.set(copy, isRepeat ? new StandingText(reading) : undefined);
     return reading;
   }
 
@@ -119,15 +122,14 @@ export class Finder {
     return structuredClone(text);
   }
 
-  #find(written: string, place: Place, known: KnownValues): MaskedRange[] {
-    const { unescaped, keyed = [] } = place.reading ?? {};
-    const text = unescaped?.text ?? written;
-    const values = keyed.flatMap(({ field, start, end }) =>
-      field.kind === HANDLE
-        ? []
-        : this.#search(text.slice(start, end), { field }, known).map((span) => moved(span, start)),
-    );
-    const spans = this.#search(text, place, known, joinOverlaps(values));
+  #find(written: string, place: ReadPlace, known: KnownValues): MaskedRange[] {
+    const { text, unescaped, keyed } = place.reading;
+    const original = unescaped?.text ?? written;
+    const values: MaskedRange[] = [];
+    for (const entry of keyed) {
+      for (const span of this.#search(original, entry, { ...place, field: entry.field }, known)) values.push(span);
+    }
+    const spans = this.#search(original, { start: 0, end: text.length }, place, known, joinOverlaps(values));
     if (!unescaped) return spans;
     const placed = spans.map(
       (span): MaskedRange =>
@@ -146,13 +148,17 @@ export class Finder {
    * What lies between two finds is searched again on its own, exactly as a second masking would see it between two
    * placeholders, so a second masking finds nothing. `given` are sorted spans that are already known.
    */
-  #search(text: string, place: Place, known: KnownValues, given: MaskedRange[] = []): MaskedRange[] {
+  #search(
+    original: string,
+    whole: TextRange,
+    place: ReadPlace,
+    known: KnownValues,
+    given: MaskedRange[] = [],
+  ): MaskedRange[] {
     const found: MaskedRange[] = [];
     let next = 0;
     const search = (range: TextRange, round: number): void => {
-      const spans = this.#findOnce(text.slice(range.start, range.end), place, known).map((span) =>
-        moved(span, range.start),
-      );
+      const spans = this.#findOnce(original, range, place, round === 1 ? known : NOTHING_KNOWN);
       const first = next;
       if (round === 1) while ((given[next]?.end ?? Infinity) <= range.end) next++;
       const placed = next > first ? joinOverlaps(given.slice(first, next).concat(spans)) : spans;
@@ -164,8 +170,9 @@ export class Finder {
       for (const span of placed) found.push(span);
       for (const gap of gapsIn(range, placed)) search(gap, round + 1);
     };
-    for (const part of unmaskedParts(text)) search(part, 1);
-    return found.sort((a, b) => a.start - b.start);
+    const placeholders = placeholdersIn(original.slice(whole.start, whole.end)).map((span) => moved(span, whole.start));
+    for (const part of gapsIn(whole, placeholders)) search(part, 1);
+    return found.length > 1 ? found.sort((a, b) => a.start - b.start) : found;
   }
 
   #ownMatches(text: string): MaskedRange[] {
@@ -177,16 +184,19 @@ export class Finder {
     return own;
   }
 
-  #findOnce(original: string, { field, identifier = false }: Place, known: KnownValues): MaskedRange[] {
-    const text = plain(original);
-    const own = this.#ownMatches(original);
-    const shapes = findShapes(text, field.key);
+  #findOnce(original: string, range: TextRange, place: ReadPlace, known: KnownValues): MaskedRange[] {
+    const { field, identifier = false, reading } = place;
+    const text = reading.text.slice(range.start, range.end);
+    const own = this.#ownMatches(original.slice(range.start, range.end));
+    const shapes = findShapes(text, field.key, reading.signs);
     const keyed =
       field.kind && !shapes.some(({ kind }) => kind === field.kind) ? this.#wholeValue(text, field.kind) : [];
     const recurring = known.find(text, identifier);
     if (own.length + keyed.length + recurring.length + shapes.length === 0) return own;
     const spans = own.concat(keyed, recurring, shapes);
-    return joinOverlaps(spans).filter(({ kind, start, end }) => !this.#allows(kind, text.slice(start, end)));
+    return joinOverlaps(spans)
+      .filter(({ kind, start, end }) => !this.#allows(kind, text.slice(start, end)))
+      .map((span) => moved(span, range.start));
   }
 
   /** A name is masked word by word, so that `Omar` alone gets the number that it has in `Omar Davis`. */

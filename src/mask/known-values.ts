@@ -1,8 +1,7 @@
 import { HANDLE, LIKELY_NAME } from './keys.ts';
-import { flagsOf, ORDINARY, RARE, THING } from './lexicon.ts';
 import { Match } from './match.ts';
 import { areAdjacent, isAbout, withInitials } from './names/context.ts';
-import { nominativeOf } from './names/word.ts';
+import { formsOfName } from './names/forms.ts';
 import type { MaskedRange } from './ranges.ts';
 import { dateForms, EVERYDAY_NAMES, NOT_NAMES, nameForms } from './rewordings.ts';
 import { digitsOf, fold, NATIONAL_DIGITS } from './spelling.ts';
@@ -33,7 +32,7 @@ interface Node {
 
 type Found = MaskedRange & Known;
 
-const OUTLINES = 4096;
+const OUTLINES = 512;
 
 /** A cheap hash of a word's ends and length. */
 function outline(text: string, start: number, end: number): number {
@@ -61,7 +60,13 @@ export class KnownValues {
       for (const word of value.match(NAME_WORD) ?? []) this.#addName(word);
     } else if (kind === LIKELY_NAME) {
       const words = value.match(NAME_WORD) ?? [];
-      for (const word of words) this.#addLikelyName(word, words.length === 1);
+      for (const word of words) {
+        for (const { form, words: parts, spelling, isEveryday } of formsOfName(word)) {
+          // «меня зовут вера» shows that this writer uses no capitals.
+          const everyday = isEveryday && !(words.length === 1 && form === word);
+          this.#addPhrase(form, { kind: 'name', spelling, everyday, likely: true }, parts);
+        }
+      }
     } else if (kind === HANDLE) {
       // These are only probably names, so they count as everyday words until a name field confirms them.
       const words = NAME_IN_HANDLE.exec(fold(value))?.slice(1) ?? [];
@@ -90,7 +95,8 @@ export class KnownValues {
     const found: Found[] = [];
     for (let start = wordStart(folded, 0); start < folded.length;) {
       const end = wordEnd(folded, start);
-      const phrase = this.#outlines?.[outline(folded, start, end)] ? this.#phraseAt(folded, start) : undefined;
+      const bit = outline(folded, start, end);
+      const phrase = (this.#outlines?.[bit >> 3] ?? 0) & (1 << (bit & 7)) ? this.#phraseAt(folded, start) : undefined;
       const hit = phrase ?? (this.#numbers.size > 0 ? this.#numberAt(folded, start) : undefined);
       if (hit) found.push(hit);
       start = wordStart(folded, hit?.end ?? end);
@@ -109,23 +115,12 @@ export class KnownValues {
 
   /** Equal for two sets of values that would be found alike in a text with these words and digits. */
   summary(words: ReadonlySet<string>, digits: string): string {
-    const phrases = [...(this.#root.next ?? [])].filter(([word]) => words.has(word));
-    const numbers = [...this.#numbers].filter(([number]) => digits.includes(number));
-    return JSON.stringify([phrases, numbers], (_key, value) => (value instanceof Map ? [...value] : value));
-  }
-
-  #addLikelyName(word: string, isAlone: boolean): void {
-    const seen = fold(word);
-    if (seen.length < 2 || NOT_NAMES.has(seen)) return;
-    for (const part of new Set([seen, ...seen.split('-').filter((each) => each.length > 2)])) {
-      const spelling = nominativeOf(part);
-      for (const form of new Set([part, spelling, ...nameForms(spelling)])) {
-        const isEveryday = form.length < 3 || (flagsOf(form) & (ORDINARY | RARE | THING)) !== 0;
-        // «меня зовут вера» shows that this writer uses no capitals.
-        const everyday = isEveryday && !(isAlone && form === word);
-        this.#addPhrase(form, { kind: 'name', spelling, everyday, likely: true });
-      }
-    }
+    const describe = ({ known, next }: Node): string =>
+      `${known?.kind} ${known?.spelling} ${known?.everyday}(${next ? [...next].map(([word, node]) => word + describe(node)) : ''})`;
+    let summary = '';
+    for (const [word, node] of this.#root.next ?? []) if (words.has(word)) summary += word + describe(node);
+    for (const [number, known] of this.#numbers) if (digits.includes(number)) summary += number + describe({ known });
+    return summary;
   }
 
   #addName(word: string): void {
@@ -151,11 +146,11 @@ export class KnownValues {
     }
   }
 
-  #addPhrase(phrase: string, known: Known): void {
-    const words = wordsIn(fold(phrase)).slice(0, MOST_WORDS);
+  #addPhrase(phrase: string, known: Known, words = wordsIn(fold(phrase)).slice(0, MOST_WORDS)): void {
     if (!words[0]) return;
-    this.#outlines ??= new Uint8Array(OUTLINES);
-    this.#outlines[outline(words[0], 0, words[0].length)] = 1;
+    this.#outlines ??= new Uint8Array(OUTLINES / 8);
+    const bit = outline(words[0], 0, words[0].length);
+    this.#outlines[bit >> 3] = (this.#outlines[bit >> 3] as number) | (1 << (bit & 7));
     let node = this.#root;
     for (const word of words) {
       node.next ??= new Map();
@@ -163,10 +158,7 @@ export class KnownValues {
       node.next.set(word, child);
       node = child;
     }
-    // A key outranks the word lists, and a value's own spelling a rewording of another: Александра is not a case of Александр.
-    const rank = ({ likely, spelling, everyday }: Known): number =>
-      (likely ? 0 : 4) + (spelling === phrase ? 2 : 0) + (everyday ? 0 : 1);
-    if (!node.known || rank(known) > rank(node.known)) node.known = known;
+    if (!node.known || rankOf(known, phrase) > rankOf(node.known, phrase)) node.known = known;
   }
 
   #phraseAt(text: string, start: number): Found | undefined {
@@ -200,6 +192,11 @@ export class KnownValues {
     }
     return longest;
   }
+}
+
+/** A key outranks the word lists, and a name's own spelling a case of another: Александра is not a case of Александр. */
+function rankOf({ likely, spelling, everyday }: Known, phrase: string): number {
+  return (likely ? 0 : 4) + (spelling === phrase ? 2 : 0) + (everyday ? 0 : 1);
 }
 
 function foundAt({ kind, spelling, everyday }: Known, start: number, end: number): Found {

@@ -73,3 +73,10 @@ export interface MaskRule {
   trim?: (match: string) => string;
   accept: (match: Match) => boolean;
 }
+
+/** Rules that run only on a text which has all these signs, and which then passes a cheap test. */
+export interface RuleGroup {
+  signs: number;
+  hint?: RegExp;
+  rules: MaskRule[];
+}

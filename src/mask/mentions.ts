@@ -1,4 +1,5 @@
 import { HANDLE } from './keys.ts';
+import { sign } from './skim.ts';
 
 const CODE_WORD =
   /(?:(?:code|secret) ?word|(?:кодовое|секретное|контрольное) слово)(?<link>(?: is| was| это)?(?::| ?[=—–-])?) ?(?<quote>["'«“*]{1,2})?(?<![\p{L}\d])(?<word>[\p{L}\d][\p{L}\d-]{2,39})(?<end>["'»”*]{0,2}(?: ?[.,;!\n]|$))?/giu;
@@ -9,7 +10,6 @@ export const REMARK =
 
 /** A code word is an ordinary word, so only quotes, a capital or its place in the sentence give it away. */
 function codeWordsIn(text: string): string[] {
-  if (!/word|слово/i.test(text)) return [];
   return Array.from(text.matchAll(CODE_WORD)).flatMap(({ groups: { link, quote, word = '', end } = {}, index }) => {
     const isStated = end !== undefined && (link || OPENS_CLAUSE.test(text.slice(Math.max(0, index - 4), index)));
     return (quote || isStated || /^\p{Lu}|\d/u.test(word)) && !REMARK.test(word) ? [word] : [];
@@ -27,15 +27,15 @@ const ANNOUNCED = new RegExp(
   ].join('|'),
   'uy',
 );
-const SHORTEST_MENTION = 8;
+const CODE_WORD_SIGN = sign(/^(?:code|secret|codeword|secretword|кодовое|секретное|контрольное)$/i);
+const ANNOUNCEMENT_SIGN = sign(/ser(?:name|I[Dd]|id)?$|ogin|DOB|irth|born|ждения|огин/);
 
 /** The personal values that a sentence announces. */
-export function mentionsIn(text: string): [kind: string, value: string][] {
+export function mentionsIn(text: string, signs: number): [kind: string, value: string][] {
   const mentions: [string, string][] = [];
-  if (text.length < SHORTEST_MENTION) return mentions;
-  for (const word of codeWordsIn(text)) mentions.push(['secret', word]);
+  if (signs & CODE_WORD_SIGN) for (const word of codeWordsIn(text)) mentions.push(['secret', word]);
   ANNOUNCEMENT.lastIndex = 0;
-  while (ANNOUNCEMENT.test(text)) {
+  while (signs & ANNOUNCEMENT_SIGN && ANNOUNCEMENT.test(text)) {
     ANNOUNCED.lastIndex = ANNOUNCEMENT.lastIndex;
     const [, date, handle] = ANNOUNCED.exec(text) ?? [];
     if (date) mentions.push(['birth_date', date]);

@@ -1,6 +1,7 @@
 import { type KeyField, LIKELY_NAME, type PersonalKeys } from './keys.ts';
 import { mentionsIn } from './mentions.ts';
-import { namesIn } from './names/find.ts';
+import { NAME_WORDS, namesIn } from './names/find.ts';
+import { sign, skim } from './skim.ts';
 import { plain } from './spelling.ts';
 import type { Entry } from './wrappings/entries.ts';
 import { type Unescaped, unescaped } from './wrappings/escapes.ts';
@@ -11,10 +12,17 @@ import { tableEntries } from './wrappings/tables.ts';
 /** Under these keys, Charlotte and Mercedes are not people. */
 const OF_A_THING =
   /(?:^| )(?:city|town|state|country|region|origin|destination|airport|brand|make|model|product|merchant|company|plan|colou?r|version|город|страна|бренд|модель|товар|тариф)(?: name)?$/;
-const SHORTEST_PAIR = 5;
+const ESCAPE = sign(/[\\%&]/);
+const VARIANT = sign((token) => plain(token) !== token);
+const PAIR = sign(/[:=]/);
+const MARKUP = sign(/</);
+const ROWS = sign(/[\n[(]/);
 
 /** What a text says of itself, before it is searched for values. Ranges are those of the unescaped text. */
 export interface Reading {
+  /** Unescaped, and with plain spaces, dashes and digits. */
+  text: string;
+  signs: number;
   unescaped: Unescaped | undefined;
   /** The values that stand under a personal key written in the text. */
   keyed: Entry[];
@@ -28,17 +36,18 @@ export function read(
   fromTool: boolean,
   keys: PersonalKeys,
 ): Reading {
-  const undone = unescaped(written);
-  const text = plain(undone?.text ?? written);
-  const mentions = mentionsIn(text);
+  const sent = skim(written, NAME_WORDS);
+  const undone = sent.signs & ESCAPE ? unescaped(written) : undefined;
+  const text = undone || sent.signs & VARIANT ? plain(undone?.text ?? written) : written;
+  const { signs, starts } = text === written ? sent : skim(text, NAME_WORDS);
+  const mentions = mentionsIn(text, signs);
   // In a tool's name or a label, one word that is also a name is a coincidence.
-  if (!field.kind && (!identifier || text.includes(' '))) {
-    const names = namesIn(text);
+  if (starts.length > 0 && !field.kind && (!identifier || text.includes(' '))) {
+    const names = namesIn(text, starts);
     if (names.length > 0 && !OF_A_THING.test(field.key)) for (const name of names) mentions.push([LIKELY_NAME, name]);
   }
-  const keyed =
-    text.length < SHORTEST_PAIR || !/[:=<\n[(]/.test(text)
-      ? []
-      : pairEntries(text, fromTool, keys).concat(markupEntries(text, keys), tableEntries(text, keys));
-  return { unescaped: undone, keyed, mentions };
+  const keyed = signs & PAIR ? pairEntries(text, fromTool, keys) : [];
+  if (signs & MARKUP) for (const entry of markupEntries(text, keys)) keyed.push(entry);
+  if (signs & ROWS) for (const entry of tableEntries(text, keys)) keyed.push(entry);
+  return { text, signs, unescaped: undone, keyed, mentions };
 }

@@ -1,10 +1,11 @@
 import { isIPv4, isIPv6 } from 'node:net';
-import { ADDRESS_GROUPS } from './addresses.ts';
+import { ADDRESSES } from './addresses.ts';
 import { CARD, IBAN } from './cards.ts';
-import { DOCUMENTS } from './documents.ts';
-import { label, type MaskRule, Match } from './match.ts';
+import { DOCUMENTS, LONG_NUMBERS } from './documents.ts';
+import { label, type MaskRule, Match, type RuleGroup } from './match.ts';
 import { PHONES } from './phones.ts';
 import type { MaskedRange } from './ranges.ts';
+import { A_DIGIT, FOUR_DIGITS, sign } from './skim.ts';
 
 /** Starts at the `@` and looks back, so ordinary words cost nothing. */
 const EMAIL: MaskRule = {
@@ -75,40 +76,47 @@ const SHORT_CODE: MaskRule = {
   accept: ({ isAmount }) => !isAmount,
 };
 
-/** Each group runs only on text that passes its cheap test. On a tie, the earlier rule names the kind. */
-const GROUPS: { hint: RegExp; rules: MaskRule[]; hasDigits?: true }[] = [
-  { hint: /@/, rules: [EMAIL] },
+const COLON = sign(/:/);
+
+/** On a tie, the earlier rule names the kind. */
+const GROUPS: RuleGroup[] = [
+  { signs: sign(/@/), rules: [EMAIL] },
   {
+    signs: sign(/[-_]|AIza|AQVN|A[KS]IA|eyJ|^AA/),
     hint: /[-_][\w-]{16}|AIza|AQVN|A[KS]IA|eyJ|:AA|---B/,
     rules: [API_KEY],
   },
-  { hint: /bearer|basic [\w+/]{12}|i[ _-]?key|secret|token|passw|парол/i, rules: [CREDENTIAL] },
-  { hint: /:\/\/[^\s:/]{0,64}:/, rules: [URL_PASSWORD] },
-  { hint: /(?:cv[vc]|pin|otp|пин|code|код)\D{0,20}\d{3}/i, rules: [SHORT_CODE], hasDigits: true },
-  { hint: /\b[a-z]{2}\d\d[ -]?[a-z\d]{4}/i, rules: [IBAN], hasDigits: true },
-  { hint: /\d\.\d{1,3}\.\d{1,3}\.\d/, rules: [IPV4], hasDigits: true },
-  { hint: /::|:[\da-f]{1,4}:[\da-f]{1,4}:/i, rules: [IPV6] },
+  { signs: sign(/bearer|authorization|key$|secret|token|passw|парол/i), rules: [CREDENTIAL] },
+  { signs: COLON, hint: /:\/\/[^\s:/]{0,64}:/, rules: [URL_PASSWORD] },
+  {
+    signs: sign(/^(?:cv[vc]|pin|otp|пин|code|код)$/i) | A_DIGIT,
+    hint: /(?:cv[vc]|pin|otp|пин|code|код)\D{0,20}\d{3}/i,
+    rules: [SHORT_CODE],
+  },
+  { signs: FOUR_DIGITS, hint: /\b[a-z]{2}\d\d[ -]?[a-z\d]{4}/i, rules: [IBAN] },
+  { signs: FOUR_DIGITS, hint: /\d\.\d{1,3}\.\d{1,3}\.\d/, rules: [IPV4] },
+  { signs: COLON, hint: /::|:[\da-f]{1,4}:[\da-f]{1,4}:/i, rules: [IPV6] },
+  { signs: FOUR_DIGITS, hint: /\d(?:[ №.-]{0,3}\d){8}/, rules: LONG_NUMBERS },
   // Seven digits close together, other than an ISO date. A passport's last six may stand apart.
   {
+    signs: FOUR_DIGITS,
     hint: /\d{6}|\d{3} \d{3}|(?<!\d)(?!\d{4}-\d\d-\d\d(?![ .-]?\d))\d(?:[ ().-]{0,3}\d){6}/,
     rules: [CARD, ...DOCUMENTS, ...PHONES],
-    hasDigits: true,
   },
-  ...ADDRESS_GROUPS,
+  ...ADDRESSES,
 ];
 
 const SHORTEST_VALUE = 6;
-/** On a short text, starting a search costs more than running it, so all the tests are tried as one. */
-const SHORT_TEXT = 64;
-const ANY_HINT = new RegExp(GROUPS.map(({ hint }) => hint.source).join('|'), 'i');
 
-/** Finds values that can be told by their form. `key` is the words of the key that the text stands under. */
-export function findShapes(text: string, key: string): MaskedRange[] {
+/**
+ * Finds values that can be told by their form. `key` is the words of the key that the text stands under, and `has` the
+ * signs of the text or of one that holds it.
+ */
+export function findShapes(text: string, key: string, has: number): MaskedRange[] {
   const spans: MaskedRange[] = [];
-  if (text.length < SHORTEST_VALUE || (text.length < SHORT_TEXT && !ANY_HINT.test(text))) return spans;
-  const noDigit = !/\d/.test(text);
-  for (const { hint, rules, hasDigits } of GROUPS) {
-    if (!(hasDigits && noDigit) && hint.test(text)) for (const rule of rules) apply(rule, text, key, spans);
+  if (text.length < SHORTEST_VALUE) return spans;
+  for (const { signs, hint, rules } of GROUPS) {
+    if ((has & signs) === signs && (!hint || hint.test(text))) for (const rule of rules) apply(rule, text, key, spans);
   }
   return spans;
 }

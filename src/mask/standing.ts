@@ -1,7 +1,7 @@
 import type { KnownValues } from './known-values.ts';
 import type { MaskedRange } from './ranges.ts';
 import type { Reading } from './reading.ts';
-import { digitsOf, fold, plain } from './spelling.ts';
+import { digitsOf, fold } from './spelling.ts';
 import { wordsIn } from './words.ts';
 
 /** What is remembered of a long text that comes with record after record, such as the system prompt. */
@@ -10,13 +10,9 @@ export class StandingText {
   readonly #digits: string;
   #last?: { known: string; spans: MaskedRange[] };
 
-  constructor(
-    text: string,
-    readonly reading: Reading,
-  ) {
-    const read = plain(reading.unescaped?.text ?? text);
-    this.#words = new Set(wordsIn(fold(read)));
-    this.#digits = digitsOf(read);
+  constructor(readonly reading: Reading) {
+    this.#words = new Set(wordsIn(fold(reading.text)));
+    this.#digits = digitsOf(reading.text);
   }
 
   /** It is searched again only when a record knows other values that could be in it. */

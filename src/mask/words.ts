@@ -1,13 +1,13 @@
 const GAP = 1;
-const LETTER = 2;
-const DIGIT = 3;
+export const LETTER = 2;
+export const DIGIT = 3;
 /** Scripts without spaces: each character is a word. */
 const IDEOGRAPH = 4;
 
 /** Filled in as characters are met; 0 until then. */
 const classes = new Uint8Array(0x10000);
 
-function classAt(text: string, at: number): number {
+export function classAt(text: string, at: number): number {
   const code = text.charCodeAt(at);
   return classes[code] || classify(code);
 }

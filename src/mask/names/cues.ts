@@ -7,19 +7,43 @@ export type Cue = 'title' | 'stated' | 'greeting' | 'role';
 const START = String.raw`(?<![\p{L}\d])`;
 const RUSSIAN_END = '[а-я]{0,3}';
 
-const CUES: Record<Cue, string> = {
-  title: String.raw`(?:mrs?|ms|mx|miss|mister|dr|prof|professor|doctor|sir|madam|mme|herr|frau|señora?|господин${RUSSIAN_END}|госпож${RUSSIAN_END}|граждан(?:ин|к)${RUSSIAN_END}|г-н[ау]?|г-ж[аеиу]|гр|ип)\.? `,
-  stated: String.raw`(?:(?:my|his|her|first|last|full|maiden|family|legal|the) (?:sur)?name(?: is| was|['’]s|:)|surname(?: is|:)?|call me|named|name of|under the name|зовут|звать|фамили[яюи]|отчество|фио|ф\.и\.о\.|на имя|мо[её] имя|имя:)(?::| [-—–])?[*]{0,2} ["'«“*]{0,2}`,
-  greeting: String.raw`(?:hi|hello|hey|dear|thanks|thank you|welcome(?: back)?|sorry|good (?:morning|afternoon|evening)|regards|sincerely|cheers|best|здравствуй(?:те)?|привет(?:ствую)?|добрый (?:день|вечер)|доброе утро|спасибо|благодарю|уважаем${RUSSIAN_END}|с уважением)(?:,?\s{1,2})`,
-  role: `(?:i['’]?m|i am|this is|it['’]s|name:|spoke (?:to|with)|(?:speak|talk|chatt?)(?:ed|ing)? (?:to|with)|ask|tell|customer|client|passengers?|holder|recipient|payee|beneficiary|agent|manager|advis[eo]r|colleague|friend|wife|husband|partner|son|daughter|mother|father|mum|mom|dad|brother|sister|это|я|(?:клиент|получател|отправител|плательщик|владел|держател|за[её]мщик|менеджер|оператор|сотрудни|специалист|консультант|курьер|водител|муж|жен|сын|доч|мам|пап|брат|сестр|подруг|коллег)(?:[кц]?${RUSSIAN_END}))[:,]? `,
+const phrases = (text: string): string[] => text.trim().split(/,\s+/);
+
+/** Each with what may stand between it and the name. A `*` is a Russian ending. */
+const CUES: Record<Cue, [phrases: string[], gap: string]> = {
+  title: [
+    phrases(`mr, mrs, ms, mx, miss, mister, dr, doctor, prof, professor, sir, madam, mme, herr, frau, señor, señora,
+      господин*, госпож*, гражданин*, гражданк*, г-н, г-на, г-ну, г-жа, г-же, г-жи, гр, ип`),
+    String.raw`\.? `,
+  ],
+  stated: [
+    phrases(`my name is, my name's, his name is, her name is, first name is, last name is, full name is, maiden name is,
+      maiden name was, the name is, surname is, surname, call me, named, name of, under the name, зовут, звать,
+      фамилия, фамилию, фамилии, отчество, фио, на имя, мое имя, моё имя`),
+    '(?::| [-—–])?[*]{0,2} ["\'«“*]{0,2}',
+  ],
+  greeting: [
+    phrases(`hi, hello, hey, dear, thanks, thank you, welcome, welcome back, sorry, good morning, good afternoon,
+      good evening, regards, sincerely, cheers, best, здравствуй*, привет, приветствую, добрый день, добрый вечер,
+      доброе утро, спасибо, благодарю, уважаем*, с уважением`),
+    String.raw`,?\s{1,2}`,
+  ],
+  role: [
+    phrases(`i'm, im, i am, this is, it's, name, spoke to, spoke with, speak to, speak with, speaking with, talked to,
+      talk to, ask, tell, customer, client, passenger, passengers, holder, recipient, payee, beneficiary, agent, manager,
+      adviser, advisor, colleague, friend, wife, husband, partner, son, daughter, mother, father, mum, mom, dad, brother,
+      sister, это, я, имя, клиент*, получател*, отправител*, плательщик*, владел*, держател*, заемщик*, заёмщик*,
+      менеджер*, оператор*, сотрудни*, специалист*, консультант*, курьер*, водител*, муж*, жен*, сын*, доч*, мам*,
+      пап*, брат*, сестр*, подруг*, коллег*`),
+    '[:,]? ',
+  ],
 };
 
-const CUE = new RegExp(
-  `(?<=${START}(?:${Object.entries(CUES)
-    .map(([cue, words]) => `(?<${cue}>${words})`)
-    .join('|')}))`,
-  'iuy',
-);
+const anyOf = (all: string[]): string => all.join('|').replaceAll('*', RUSSIAN_END).replaceAll("'", "['’]");
+const CUE_GROUPS = Object.entries(CUES).map(([cue, [all, gap]]) => `(?<${cue}>(?:${anyOf(all)})${gap})`);
+const CUE = new RegExp(`(?<=${START}(?:${CUE_GROUPS.join('|')}))`, 'iuy');
+const LAST_WORDS = Object.values(CUES).flatMap(([all]) => all.map((phrase) => phrase.replace(/.*[ '-]/, '')));
+export const CUE_END = new RegExp(`^(?:${anyOf(LAST_WORDS)})$`, 'iu');
 
 function at(pattern: RegExp, text: string, index: number): RegExpExecArray | null {
   pattern.lastIndex = index;

@@ -1,7 +1,8 @@
-import { flagsOf, GIVEN, isCyrillic, ORDINARY, RARE, SURNAME, THING } from '../lexicon.ts';
+import { GIVEN, ORDINARY, SURNAME, THING } from '../lexicon.ts';
 import { NOT_NAMES } from '../rewordings.ts';
-import { isLetter, wordEnd, wordStart } from '../words.ts';
-import { cueBefore, isInAPlace, namesAThing } from './cues.ts';
+import { sign, type Wanted } from '../skim.ts';
+import { isLetter } from '../words.ts';
+import { CUE_END, cueBefore, isInAPlace, namesAThing } from './cues.ts';
 import { Word } from './word.ts';
 
 const MOST_WORDS = 6;
@@ -133,32 +134,45 @@ function isName(word: Word): boolean {
   return (word.isRussian ? isRussianName(word) : isLatinName(word)) || hasInitials(word) || isAnnounced(word);
 }
 
-/** Rules out most words without making anything of them. */
-function isWorthALook(text: string, start: number, end: number): boolean {
-  if (end - start < 2 || end - start > LONGEST_WORD || !isLetter(text, start)) return false;
-  const code = text.charCodeAt(start);
-  const isLower = (code >= 0x61 && code <= 0x7a) || code >= 0x430;
-  if (isLower && end - start < 3) return false;
-  const flags = flagsOf(text, start, end);
-  if (!(flags & ORDINARY)) return !(isLower && flags === RARE);
-  if (isLower) return isCyrillic(text, start) && (flags & (GIVEN | SURNAME)) !== 0;
-  return true;
+/** A word by itself, if it could start a name in some company. */
+function candidate(token: string): Word | undefined {
+  return token.length > 1 && token.length <= LONGEST_WORD && isLetter(token, 0) ? new Word(token, 0) : undefined;
 }
 
-/** People's names in free text, each with all its words but the initials at its ends. */
-export function namesIn(text: string): string[] {
+/** The words that are worth a look wherever they stand, and those that are only after a cue or an initial. */
+export const NAME_WORDS: Wanted = {
+  alone: sign((token) => {
+    const word = candidate(token);
+    if (!word) return /^[А-ЯA-HJ-Z]$/.test(token);
+    if (word.casing === 'title') return word.mayBeName;
+    if (!word.isRussian) return word.isFamiliar && !word.has(ORDINARY);
+    return word.has(GIVEN) || (!word.has(ORDINARY) && (word.has(SURNAME) || word.isPatronymic));
+  }),
+  leads: sign((token) => CUE_END.test(token) || /^\p{Lu}$/u.test(token)),
+  follows: sign((token) => {
+    const word = candidate(token);
+    return (
+      word !== undefined &&
+      (word.casing === 'title' || word.isUnknown || word.isFamiliar || (word.isRussian && word.isSurname))
+    );
+  }),
+};
+
+/** People's names in free text, each with all its words but the initials at its ends. `starts` are its `NAME_WORDS`. */
+export function namesIn(text: string, starts: readonly number[]): string[] {
   const names: string[] = [];
   let taken = 0;
-  for (let start = wordStart(text, 0); start < text.length;) {
-    let end = wordEnd(text, start);
-    const word = isWorthALook(text, start, end) ? new Word(text, start, end) : undefined;
-    if (word && isName(word)) {
+  for (const start of starts) {
+    if (start < taken) continue;
+    const here = new Word(text, start);
+    // An initial points to the surname before it.
+    const word = here.isInitial ? (text[here.end] === '.' ? here.previous : undefined) : here;
+    if (word && word.start >= taken && word.folded.length > 1 && isName(word)) {
       const before = extend(word, 'previous').filter((each) => each.start >= taken);
       const words = [...before.reverse(), word, ...extend(word, 'next')];
-      taken = end = (words.at(-1) as Word).end;
-      if (!namesAThing(words)) names.push(text.slice(words[0]?.start, end));
+      taken = (words.at(-1) as Word).end;
+      if (!namesAThing(words)) names.push(text.slice(words[0]?.start, taken));
     }
-    start = wordStart(text, end);
   }
   return names;
 }

@@ -1,5 +1,4 @@
 import { BASIC, flagsOf, GIVEN, isCyrillic, ORDINARY, RARE, SURNAME, THING } from '../lexicon.ts';
-import { nameForms } from '../rewordings.ts';
 import { fold } from '../spelling.ts';
 import { isLetter, letterStart, wordEnd } from '../words.ts';
 
@@ -100,20 +99,4 @@ export class Word {
     const word = end > 0 && isLetter(text, end - 1) ? new Word(text, letterStart(text, end), end) : undefined;
     return word?.next?.start === start ? word : undefined;
   }
-}
-
-/** The form of a name from which its other cases are made, so that «Ивану» and «Иван» get one placeholder. */
-export function nominativeOf(name: string): string {
-  if (!isCyrillic(name, 0) || flagsOf(name) & BASIC) return name;
-  const stems = [1, 2, 3].map((letters) => name.slice(0, -letters));
-  const bases = stems.flatMap((stem) => ['', 'а', 'я', 'й', 'ь', 'ий', 'ая', 'ел'].map((ending) => stem + ending));
-  const fitting = bases.filter((base) => nameForms(base).includes(name));
-  const isWhole = /(?:[ое]в|[иы]н|ич|[вч]на|кий|кая|[ую]к|ян)$/;
-  const listed = fitting.find((base) => flagsOf(base) & BASIC);
-  return (
-    listed ??
-    (isWhole.test(name)
-      ? name
-      : (fitting.find((base) => isWhole.test(base)) ?? name.replace(/(?<=[ое]в|[иы]н)ой$/, 'а')))
-  );
 }

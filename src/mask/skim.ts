@@ -1,0 +1,80 @@
+import { classAt, DIGIT, LETTER } from './words.ts';
+
+// Running every rule over every text costs several times more than reading the text once. So each rule names the
+// words or marks without which it finds nothing, and one pass says which of those a text has. A word is judged once,
+// and then known by its hash.
+
+export const A_DIGIT = 1;
+export const FOUR_DIGITS = 2;
+const FIRST_FREE = 2;
+const LAST_FREE = 29;
+/** Set in all that is cached, so that 0 means "not yet judged". */
+const JUDGED = 1 << 30;
+const CACHED_WORDS = 2 ** 15;
+
+const tests: ((token: string) => boolean)[] = [];
+const ofCharacters = new Int32Array(0x10000);
+/** A second hash of each word, and then its signs. */
+const ofWords = new Int32Array(2 * CACHED_WORDS);
+
+/** A bit for texts in which some run of letters, or some single other character, passes a test. Call it on load. */
+export function sign(test: RegExp | ((token: string) => boolean)): number {
+  const bit = FIRST_FREE + tests.push(test instanceof RegExp ? (token) => test.test(token) : test) - 1;
+  if (bit > LAST_FREE) throw new Error('The masker has more signs than bits. Let two rules share one.');
+  return 1 << bit;
+}
+
+function judge(token: string): number {
+  return tests.reduce((signs, test, at) => (test(token) ? signs | (1 << (FIRST_FREE + at)) : signs), JUDGED);
+}
+
+/** The words to point out: those with the sign `alone`, and those with `follows` right after one with `leads`. */
+export interface Wanted {
+  alone: number;
+  leads: number;
+  follows: number;
+}
+
+export interface Skimmed {
+  signs: number;
+  /** Where the wanted words start. */
+  starts: number[];
+}
+
+export function skim(text: string, { alone, leads, follows }: Wanted): Skimmed {
+  const starts: number[] = [];
+  let signs = 0;
+  let digits = 0;
+  let wanted = alone;
+  for (let at = 0; at < text.length;) {
+    let code = text.charCodeAt(at);
+    const kind = classAt(text, at);
+    if (kind !== LETTER) {
+      if (kind === DIGIT) digits++;
+      else {
+        if (!ofCharacters[code]) ofCharacters[code] = judge(text.charAt(at));
+        signs |= ofCharacters[code] as number;
+      }
+      at++;
+      continue;
+    }
+    const start = at;
+    let first = 0;
+    let second = 0;
+    do {
+      code = text.charCodeAt(at++);
+      first = (Math.imul(first, 31) + code) | 0;
+      second = Math.imul(second ^ code, 0x2c1b3c6d) ^ (second >>> 13);
+    } while (at < text.length && classAt(text, at) === LETTER);
+    const slot = 2 * ((first ^ (first >>> 15)) & (CACHED_WORDS - 1));
+    if (ofWords[slot] !== second || !ofWords[slot + 1]) {
+      ofWords[slot] = second;
+      ofWords[slot + 1] = judge(text.slice(start, at));
+    }
+    const own = ofWords[slot + 1] as number;
+    signs |= own;
+    if (own & wanted) starts.push(start);
+    wanted = own & leads ? alone | follows : alone;
+  }
+  return { signs: signs | (digits > 0 ? A_DIGIT : 0) | (digits >= 4 ? FOUR_DIGITS : 0), starts };
+}
