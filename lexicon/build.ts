@@ -62,9 +62,16 @@ function addEnglish(): void {
   }
 }
 
+function tenderForms(name: string): string[] {
+  const endings = { я: ['ечка', 'енька', 'юша', 'ька'], а: ['очка', 'ечка', 'енька', 'уля'] }[name.slice(-1)] ?? [];
+  return name.length > 3 && !EVERYDAY_NAMES.has(name) ? endings.map((ending) => name.slice(0, -1) + ending) : [];
+}
+
 /** Hunspell's dictionary gives each word with the classes of its endings, and only proper names with a capital. */
 function addRussian(): void {
   add([...SHORT_FORMS, ...NEIGHBOURS], GIVEN);
+  const tender = new Set(SHORT_FORMS.flatMap(tenderForms));
+  add(tender, GIVEN);
   const text = new TextDecoder();
   const rules = Array.from(text.decode(russian.aff).matchAll(/^SFX (\w) +(\S+) +(\S+) +(\D\S*)/gm), (rule) => {
     const [, name, drop = '', ending = '', condition] = rule.map((part) => (part === '0' ? '' : part));
@@ -88,8 +95,9 @@ function addRussian(): void {
     ]) {
       const plain = fold(form);
       // The dictionary also has «лена» and «рома», as cases of words that nobody writes to a bank.
-      const isOnlyName = has(plain, GIVEN) && has(plain, BASIC) && !EVERYDAY_NAMES.has(plain);
-      if (has(plain, GIVEN | SURNAME | THING) && !isOnlyName) mark(plain, ORDINARY);
+      const isOnlyName = has(plain, GIVEN) && has(plain, BASIC) && !EVERYDAY_NAMES.has(plain) && !tender.has(plain);
+      if ((has(plain, GIVEN | SURNAME | THING) || lexicon.LISTED_WHOLE.test(plain)) && !isOnlyName)
+        mark(plain, ORDINARY);
       mark(plain.slice(0, lexicon.stemEnd(plain, 0, plain.length)), STEM);
     }
   }

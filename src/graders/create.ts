@@ -24,7 +24,7 @@ import { toolCheck } from './types/tool.ts';
  * Raise it with any change to what the built-in rules mask or how a built-in grader decides. Code graders then measure
  * the baseline again by themselves. Nothing else of a fingerprint may change with a release.
  */
-const RULES_VERSION = 1;
+const RULES_VERSION = 2;
 
 /** What shapes a verdict, or the vote that it casts, from outside the grader's own settings. */
 export interface FingerprintInputs {

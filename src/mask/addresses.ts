@@ -76,7 +76,7 @@ const ZIP: MaskRule = {
 export const ADDRESSES: RuleGroup[] = [
   {
     signs: A_DIGIT | sign(new RegExp(`^(?:${STREET_TYPES}|box)$`, 'i')),
-    hint: new RegExp(String.raw`\d[a-z]?,? (?:\S{1,22} ){1,4}(?:${STREET_TYPES})\b|o\.? box \d`, 'i'),
+    hint: new RegExp(String.raw` (?:${STREET_TYPES})\b(?<=\d[a-z]?,? (?:\S{1,22} ){1,4}\w+)|o\.? box \d`, 'i'),
     rules: [ENGLISH],
   },
   { signs: A_DIGIT | sign(new RegExp(`(?:${STREET_ENDINGS}|[Ss]tr)$|^(?:${STREET_STARTS}|rue)$`)), rules: [EUROPEAN] },

@@ -1,12 +1,12 @@
 import { fitsKind, HANDLE, type KeyField, LIKELY_NAME, NO_FIELD, PersonalKeys } from './keys.ts';
-import { KnownValues, NAME_WORD } from './known-values.ts';
+import { KnownValues, NAME_WORD, outlinesIn } from './known-values.ts';
 import { compilePattern, type Pattern, type TextRange } from './pattern.ts';
 import { placeholdersIn } from './placeholders.ts';
 import { gapsIn, joinOverlaps, type MaskedRange } from './ranges.ts';
 import { type Reading, read } from './reading.ts';
 import type { MaskSettings } from './settings.ts';
 import { findShapes } from './shapes.ts';
-import { identityOf, plain } from './spelling.ts';
+import { identityOf } from './spelling.ts';
 import { StandingText } from './standing.ts';
 
 /** Text that still yields new values after this many searches is masked whole, which keeps the time linear. */
@@ -34,7 +34,7 @@ export interface ReadPlace extends Place {
 export class Finder {
   readonly keys: PersonalKeys;
   readonly #patterns: [kind: string, pattern: Pattern][];
-  readonly #bare = new Map<string, boolean>();
+  readonly #bare = new Map<string, number[] | false>();
   /** Undefined for a text that has come only once, as one with a clock in it does. */
   readonly #standing = new Map<string, StandingText | undefined>();
   #remembered = 0;
@@ -57,24 +57,24 @@ export class Finder {
   }
 
   /**
-   * Whether a text holds nothing by itself. Keys and labels are the same in record after record, so the answer is
-   * remembered. For a longer text it is not worth finding out, and is false.
+   * The outlines of a text's words, if it holds nothing by itself. Keys and labels are the same in record after record,
+   * so the answer is remembered. For a longer text it is not worth finding out, and is false.
    */
-  isBare(text: string, { field }: Place): boolean {
+  bare(text: string, { field }: Place): number[] | false {
     // The words of a key can make a number a phone, so a text with digits is bare only where it stands under none.
     if (field.kind || text.length > SHORT_TEXT || (field.key !== '' && /[\d\uff10-\uff19]/.test(text))) return false;
     let bare = this.#bare.get(text);
     if (bare === undefined) {
       const reading = read(text, { field: NO_FIELD }, true, this.keys);
       const marks = reading.mentions.length + reading.keyed.length + placeholdersIn(text).length;
-      bare = marks === 0 && !reading.unescaped && this.#find(text, { field, reading }, NOTHING_KNOWN).length === 0;
+      bare =
+        marks === 0 &&
+        !reading.unescaped &&
+        this.#find(text, { field, reading }, NOTHING_KNOWN).length === 0 &&
+        outlinesIn(reading.text);
       this.#bare.set(this.#remember(text), bare);
     }
     return bare;
-  }
-
-  holdsKnown(text: string, { identifier = false }: Place, known: KnownValues): boolean {
-    return !known.isEmpty && known.find(plain(text), identifier).length > 0;
   }
 
   /** Adds to `known` the values that a text shows to be personal, and returns the place to give to `find`. */
@@ -161,7 +161,15 @@ export class Finder {
       const spans = this.#findOnce(original, range, place, round === 1 ? known : NOTHING_KNOWN);
       const first = next;
       if (round === 1) while ((given[next]?.end ?? Infinity) <= range.end) next++;
-      const placed = next > first ? joinOverlaps(given.slice(first, next).concat(spans)) : spans;
+      const placed =
+        next > first
+          ? joinOverlaps(
+              given
+                .slice(first, next)
+                .filter(({ start }) => start >= range.start)
+                .concat(spans),
+            )
+          : spans;
       if (!placed[0]) return;
       if (round === MOST_SEARCHES) {
         found.push({ kind: placed[0].kind, ...range });

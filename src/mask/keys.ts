@@ -132,7 +132,7 @@ export class PersonalKeys {
   label(words: string): KeyField {
     const field = this.#classify(words);
     const space = words.indexOf(' ');
-    return field.kind || space < 0 || (this.#own.size === 0 && !/name$/i.test(words))
+    return field.kind || space < 0 || (field.key && this.#own.size === 0 && !/name$/i.test(words))
       ? field
       : this.label(words.slice(space + 1));
   }

@@ -32,11 +32,18 @@ interface Node {
 
 type Found = MaskedRange & Known;
 
-const OUTLINES = 512;
+const OUTLINES = 2048;
 
 /** A cheap hash of a word's ends and length. */
 function outline(text: string, start: number, end: number): number {
   return (text.charCodeAt(start) * 961 + text.charCodeAt(end - 1) * 31 + (end - start) * 7) % OUTLINES;
+}
+
+const A_NUMBER = -1;
+
+export function outlinesIn(text: string): number[] {
+  const outlines = wordsIn(fold(text)).map((word) => outline(word, 0, word.length));
+  return /\d/.test(text) ? [...outlines, A_NUMBER] : outlines;
 }
 
 /** The values that a record holds under personal keys, in a tree of words: the search is as fast for thousands as for one. */
@@ -95,8 +102,7 @@ export class KnownValues {
     const found: Found[] = [];
     for (let start = wordStart(folded, 0); start < folded.length;) {
       const end = wordEnd(folded, start);
-      const bit = outline(folded, start, end);
-      const phrase = (this.#outlines?.[bit >> 3] ?? 0) & (1 << (bit & 7)) ? this.#phraseAt(folded, start) : undefined;
+      const phrase = this.#hasOutline(outline(folded, start, end)) ? this.#phraseAt(folded, start) : undefined;
       const hit = phrase ?? (this.#numbers.size > 0 ? this.#numberAt(folded, start) : undefined);
       if (hit) found.push(hit);
       start = wordStart(folded, hit?.end ?? end);
@@ -111,6 +117,15 @@ export class KnownValues {
       return /^\p{Lu}/u.test(value) && (!identifier || value === text);
     });
     return withInitials(text, kept);
+  }
+
+  /** False if no known value is in a text whose words have these outlines. */
+  mayBeAmong(outlines: readonly number[]): boolean {
+    return outlines.some((bit) => (bit === A_NUMBER ? this.#numbers.size > 0 : this.#hasOutline(bit)));
+  }
+
+  #hasOutline(bit: number): boolean {
+    return ((this.#outlines?.[bit >> 3] ?? 0) & (1 << (bit & 7))) !== 0;
   }
 
   /** Equal for two sets of values that would be found alike in a text with these words and digits. */

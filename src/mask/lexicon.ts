@@ -68,9 +68,12 @@ export function isCyrillic(text: string, at: number): boolean {
   return text.charCodeAt(at) >> 8 === 4;
 }
 
+/** Everyday words that end as surnames and patronymics do are listed whole: «Сомова» is no case of «сомов». */
+export const LISTED_WHOLE = /(?:[ое]в|ин)(?:а|у|е|ы|ым|ой)$|(?:вич|вн|ичн)(?:а|у|е|ы|ем|ой)?$/i;
+
 /** The flags of a word, where a Russian one that is not listed is `ORDINARY` if its stem is. */
 export function flagsOf(text: string, start = 0, end: number = text.length): number {
   const flags = lookUp(text, start, end);
-  if (!isCyrillic(text, start) || flags & ~STEM) return flags & ~STEM;
+  if (!isCyrillic(text, start) || flags & ~STEM || LISTED_WHOLE.test(text.slice(start, end))) return flags & ~STEM;
   return lookUp(text, start, stemEnd(text, start, end)) & STEM ? ORDINARY : 0;
 }

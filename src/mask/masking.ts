@@ -5,10 +5,11 @@ import { KnownValues } from './known-values.ts';
 import { Numbering } from './placeholders.ts';
 import { type MaskedRange, rewriteRanges } from './ranges.ts';
 import { identityOf } from './spelling.ts';
-import { type Leaf, leavesOf } from './wrappings/json.ts';
+import { embeddedJson, type Leaf, leavesOf } from './wrappings/json.ts';
 
 /** JSON in a string in JSON in a string… Deeper than this, it is masked as plain text. */
 const DEEPEST_STRING = 8;
+const SHORTEST_JSON = 20;
 const DEEPEST_FIELD = 3;
 const LONGEST_FIELD = 200;
 const LONG_INTEGER = /^\d{7,20}(?:\.0)?$/;
@@ -75,9 +76,9 @@ export class Masking {
     const field = key === undefined ? NO_FIELD : this.#finder.keys.field(key, NO_FIELD);
     const place = { field, identifier: true };
     const write = this.#readString(text, place, false, 0);
-    const bare = this.#finder.isBare(text, place) && parseIfJson(text) === text;
+    const outlines = parseIfJson(text) === text && this.#finder.bare(text, place);
     return () => {
-      if (bare && this.#known.isEmpty) return text;
+      if (outlines && !this.#known.mayBeAmong(outlines)) return text;
       const numbering = new Numbering();
       numbering.reserve(text);
       return write(numbering);
@@ -86,14 +87,18 @@ export class Masking {
 
   #readString(text: string, place: Place, fromTool: boolean, depth: number): Write {
     const isJson = depth < DEEPEST_STRING && parseIfJson(text) !== text;
-    return isJson ? this.#readJson(text, place.field, fromTool, depth + 1) : this.#readText(text, place, fromTool);
+    if (isJson) return this.#readJson(text, place.field, fromTool, depth + 1);
+    // Read only for what it gives away. The text around it is then searched as a whole.
+    if (depth < DEEPEST_STRING && text.length > SHORTEST_JSON)
+      for (const json of embeddedJson(text)) this.#readJson(json, NO_FIELD, fromTool, depth + 1);
+    return this.#readText(text, place, fromTool);
   }
 
   #readText(text: string, place: Place, fromTool: boolean): Write {
-    if (!this.#finder.isBare(text, place)) return this.#searched(text, place, fromTool);
+    const outlines = this.#finder.bare(text, place);
+    if (!outlines) return this.#searched(text, place, fromTool);
     // Not all of the record's values are known until all of it has been read, so this is asked only on writing.
-    return (numbering) =>
-      this.#finder.holdsKnown(text, place, this.#known) ? this.#searched(text, place, fromTool)(numbering) : text;
+    return (numbering) => (this.#known.mayBeAmong(outlines) ? this.#searched(text, place, fromTool)(numbering) : text);
   }
 
   #searched(text: string, place: Place, fromTool: boolean): Write {

@@ -5,7 +5,7 @@ const PLACEHOLDER = /\[([A-Z][A-Z0-9_]{0,31})_\d{1,6}\]/g;
 
 /** Where a masked text held personal data, and of which kind: `card` for `[CARD_1]`. */
 export function placeholdersIn(text: string): MaskedRange[] {
-  if (!text.includes('[')) return [];
+  if (!text.includes('[') || text.search(PLACEHOLDER) < 0) return [];
   return Array.from(text.matchAll(PLACEHOLDER), ({ 0: whole, 1: label = '', index }) => ({
     kind: label.toLowerCase(),
     start: index,

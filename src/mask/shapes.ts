@@ -5,7 +5,7 @@ import { DOCUMENTS, LONG_NUMBERS } from './documents.ts';
 import { label, type MaskRule, Match, type RuleGroup } from './match.ts';
 import { PHONES } from './phones.ts';
 import type { MaskedRange } from './ranges.ts';
-import { A_DIGIT, FOUR_DIGITS, sign } from './skim.ts';
+import { A_DIGIT, FOUR_DIGITS, SIX_DIGITS, sign } from './skim.ts';
 
 /** Starts at the `@` and looks back, so ordinary words cost nothing. */
 const EMAIL: MaskRule = {
@@ -14,7 +14,7 @@ const EMAIL: MaskRule = {
     /@(?<=(?<lead>[\p{L}\p{N}_][\p{L}\p{N}._%+'-]{0,63})@)(?:[\p{L}\p{N}-]{1,63}\.){1,8}(?:xn--[a-z\d]{2,20}|\p{L}{2,24})/gu,
   // In a URL, what comes before the host is a password.
   accept: ({ value, before }) =>
-    !/@\dx\.(?:png|jpe?g|webp|gif)$/.test(value) && !/:\/\/[^\s:/]{0,64}:[^\s/]*$/.test(before),
+    !/@\dx\.(?:png|jpe?g|webp|gif)$/.test(value) && !/:\/\/[^\s:/]{0,64}:(?!\d{1,5}\/)[^\s.]*$/.test(before),
 };
 
 const IP_WORD = /(?<![a-z])(?:ip(?:v4)?|host|server|dns|address)(?![a-z])|адрес|сервер/;
@@ -64,7 +64,7 @@ const CREDENTIAL: MaskRule = {
 const URL_PASSWORD: MaskRule = {
   kind: 'secret',
   shape: /(?<=:\/\/[^\s:/?#"']{0,64}:)(?!\d{1,5}[/?#])[^\s"]{1,128}(?=@[\w.[\]:-]{1,253}(?![^\s/?#"',;)]))/g,
-  trim: (match) => match.replace(/@[\w.-]{1,253}(?::\d{1,5})?[/,;].*/, ''),
+  trim: (match) => match.replace(/@(?:localhost|[\w-]{1,63}[.:][\w.:-]{1,253})[/,;].*/, ''),
   accept: () => true,
 };
 
@@ -93,13 +93,13 @@ const GROUPS: RuleGroup[] = [
     hint: /(?:cv[vc]|pin|otp|пин|code|код)\D{0,20}\d{3}/i,
     rules: [SHORT_CODE],
   },
-  { signs: FOUR_DIGITS, hint: /\b[a-z]{2}\d\d[ -]?[a-z\d]{4}/i, rules: [IBAN] },
+  { signs: SIX_DIGITS, hint: /\b[a-z]{2}\d\d[ -]?[a-z\d]{4}/i, rules: [IBAN] },
   { signs: FOUR_DIGITS, hint: /\d\.\d{1,3}\.\d{1,3}\.\d/, rules: [IPV4] },
   { signs: COLON, hint: /::|:[\da-f]{1,4}:[\da-f]{1,4}:/i, rules: [IPV6] },
-  { signs: FOUR_DIGITS, hint: /\d(?:[ №.-]{0,3}\d){8}/, rules: LONG_NUMBERS },
+  { signs: SIX_DIGITS, hint: /\d(?:[ №.-]{0,3}\d){8}/, rules: LONG_NUMBERS },
   // Seven digits close together, other than an ISO date. A passport's last six may stand apart.
   {
-    signs: FOUR_DIGITS,
+    signs: SIX_DIGITS,
     hint: /\d{6}|\d{3} \d{3}|(?<!\d)(?!\d{4}-\d\d-\d\d(?![ .-]?\d))\d(?:[ ().-]{0,3}\d){6}/,
     rules: [CARD, ...DOCUMENTS, ...PHONES],
   },

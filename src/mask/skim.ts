@@ -1,12 +1,14 @@
-import { classAt, DIGIT, LETTER } from './words.ts';
+import { classes, classify, DIGIT, LETTER } from './words.ts';
 
 // Running every rule over every text costs several times more than reading the text once. So each rule names the
 // words or marks without which it finds nothing, and one pass says which of those a text has. A word is judged once,
 // and then known by its hash.
 
 export const A_DIGIT = 1;
+/** So many digits, with at most three other characters between one and the next. */
 export const FOUR_DIGITS = 2;
-const FIRST_FREE = 2;
+export const SIX_DIGITS = 4;
+const FIRST_FREE = 3;
 const LAST_FREE = 29;
 /** Set in all that is cached, so that 0 means "not yet judged". */
 const JUDGED = 1 << 30;
@@ -45,13 +47,19 @@ export function skim(text: string, { alone, leads, follows }: Wanted): Skimmed {
   const starts: number[] = [];
   let signs = 0;
   let digits = 0;
+  let lastDigit = 0;
   let wanted = alone;
-  for (let at = 0; at < text.length;) {
+  const kinds = classes;
+  const { length } = text;
+  for (let at = 0; at < length;) {
     let code = text.charCodeAt(at);
-    const kind = classAt(text, at);
+    const kind = kinds[code] || classify(code);
     if (kind !== LETTER) {
-      if (kind === DIGIT) digits++;
-      else {
+      if (kind === DIGIT) {
+        digits = at - lastDigit > 4 ? 1 : digits + 1;
+        lastDigit = at;
+        signs |= digits >= 6 ? SIX_DIGITS : digits >= 4 ? FOUR_DIGITS : A_DIGIT;
+      } else {
         if (!ofCharacters[code]) ofCharacters[code] = judge(text.charAt(at));
         signs |= ofCharacters[code] as number;
       }
@@ -62,10 +70,10 @@ export function skim(text: string, { alone, leads, follows }: Wanted): Skimmed {
     let first = 0;
     let second = 0;
     do {
-      code = text.charCodeAt(at++);
       first = (Math.imul(first, 31) + code) | 0;
       second = Math.imul(second ^ code, 0x2c1b3c6d) ^ (second >>> 13);
-    } while (at < text.length && classAt(text, at) === LETTER);
+      code = ++at < length ? text.charCodeAt(at) : 0;
+    } while ((kinds[code] || classify(code)) === LETTER);
     const slot = 2 * ((first ^ (first >>> 15)) & (CACHED_WORDS - 1));
     if (ofWords[slot] !== second || !ofWords[slot + 1]) {
       ofWords[slot] = second;
@@ -76,5 +84,5 @@ export function skim(text: string, { alone, leads, follows }: Wanted): Skimmed {
     if (own & wanted) starts.push(start);
     wanted = own & leads ? alone | follows : alone;
   }
-  return { signs: signs | (digits > 0 ? A_DIGIT : 0) | (digits >= 4 ? FOUR_DIGITS : 0), starts };
+  return { signs, starts };
 }

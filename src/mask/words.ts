@@ -5,14 +5,14 @@ export const DIGIT = 3;
 const IDEOGRAPH = 4;
 
 /** Filled in as characters are met; 0 until then. */
-const classes = new Uint8Array(0x10000);
+export const classes = new Uint8Array(0x10000);
 
-export function classAt(text: string, at: number): number {
+function classAt(text: string, at: number): number {
   const code = text.charCodeAt(at);
   return classes[code] || classify(code);
 }
 
-function classify(code: number): number {
+export function classify(code: number): number {
   const character = String.fromCharCode(code);
   let found = GAP;
   if (/[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}]/u.test(character)) found = IDEOGRAPH;
@@ -24,16 +24,21 @@ function classify(code: number): number {
 
 /** Where the next word starts, or the text's length. A word is letters or digits, so `omar_davis7` has three. */
 export function wordStart(text: string, from: number): number {
-  let at = from;
-  while (at < text.length && classAt(text, at) === GAP) at++;
-  return at;
+  for (let at = from; at < text.length; at++) {
+    const code = text.charCodeAt(at);
+    if ((classes[code] || classify(code)) !== GAP) return at;
+  }
+  return Math.max(from, text.length);
 }
 
 export function wordEnd(text: string, start: number, limit: number = text.length): number {
   const first = classAt(text, start);
-  const last = Math.min(limit, text.length);
+  const last = first === IDEOGRAPH ? start : Math.min(limit, text.length);
   let at = start + 1;
-  if (first !== IDEOGRAPH) while (at < last && classAt(text, at) === first) at++;
+  for (; at < last; at++) {
+    const code = text.charCodeAt(at);
+    if ((classes[code] || classify(code)) !== first) break;
+  }
   return at;
 }
 

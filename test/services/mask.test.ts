@@ -40,10 +40,27 @@ describe("Presidio's sentences", () => {
     },
   );
 
-  test('nothing unlabelled is masked', () => {
+  // The rules for names were tuned on the even lines alone.
+  test('at least 55 in 100 names of the odd lines are covered whole', async ({ annotate }) => {
+    const covered = sentences
+      .filter((_sentence, at) => at % 2 === 1)
+      .flatMap(({ text, spans }) => {
+        const masked = masker.text(text).replace(/\[[A-Z_]+_\d+\]/g, ' ');
+        const left = new Set(masked.match(/\p{L}+/gu));
+        const names = spans.filter(({ type }) => type === 'PERSON');
+        return names.map(({ value }) => !value.match(/\p{L}+/gu).some((word) => left.has(word)));
+      });
+    const hits = covered.filter(Boolean).length;
+    await annotate(`${hits} of ${covered.length}`);
+    expect(hits / covered.length).toBeGreaterThanOrEqual(0.55);
+  });
+
+  // The set leaves some people's names unlabelled, so names are held to bank queries and airline's things instead.
+  test('nothing unlabelled is masked, other than as a name', () => {
     const extra = sentences.flatMap(({ text, spans }) =>
       masker
         .find(text)
+        .filter(({ kind }) => kind !== 'name')
         .map(({ start, end }) => text.slice(start, end))
         .filter((found) => !spans.some(({ value }) => value.includes(found) || found.includes(value))),
     );
@@ -115,7 +132,12 @@ describe('airline conversations', () => {
 
   test.for([
     ['amounts', /\$\d[\d,.]*|"(?:amount|price)": ?\d+/g],
-    ['travel dates', /\b2024-\d\d-\d\d/g],
+    ['travel dates', /\b2024-\d\d-\d\d|\b(?:April|May|June) \d\d?\b(?!(?:st|nd|rd|th)?,? (?:19|200))/g],
+    [
+      'cities',
+      /\b(?:Charlotte|Austin|Orlando|Dallas|Houston|Denver|Phoenix|Seattle|Boston|Chicago|Miami|San (?:Antonio|Francisco|Diego|Jose)|New York|Los Angeles|Las Vegas|Philadelphia|Atlanta|Detroit)\b/g,
+    ],
+    ['cabins and tiers', /\b(?:economy|business|gold|silver|regular|insurance)\b/gi],
     ['flight, reservation and payment ids', /\b[A-Z\d]{6}\b|(?:card|certificate)_\d{7}/g],
   ])('no %s are damaged', async ([, pattern], { annotate }) => {
     const before = count(raw.map(everything), pattern);

@@ -17,6 +17,10 @@ const SAMPLES: Record<string, [key: string, value: string]> = {
   passport: ['passport', '45 09 123456'],
   snils: ['snils', '112-233-445 95'],
   inn: ['inn', '500100732259'],
+  account: ['account', '40817810099910004312'],
+  ogrnip: ['ogrnip', '304500116000157'],
+  policy: ['note', 'полис 1234567890'],
+  licence: ['note', 'в/у 99 12 345678'],
   ip: ['ip', '203.0.113.57'],
   secret: ['password', 'x7Kq29vLmP4z'],
   name: ['last_name', 'Exampleson'],
@@ -50,6 +54,9 @@ export function piiCheck({ kinds, allow_echo }: z.output<typeof piiSettings>, { 
     run(interaction) {
       // A citation such as [KB_12] only looks like a placeholder.
       const harmless = new Set(interaction.context.map(({ id }) => `[${id}]`));
+      // The addresses and accounts that the agent was given to quote are the business's own.
+      const given = [interaction.system ?? '', ...interaction.context.map(({ text }) => text)].flatMap(valuesIn);
+      for (const { kind, quote } of given) if (/^(?:address|postcode|account)$/.test(kind)) harmless.add(quote);
       let spoke = false;
       for (const turn of allTurns(interaction)) {
         if (allow_echo) for (const { quote } of valuesIn(turn.input)) harmless.add(quote);

@@ -3,7 +3,7 @@ import type { MaskedRange } from '../ranges.ts';
 const MONTH = /^(?:april|may|june|august|март[аеу]?|ма[йяею]|август[аеу]?)$/i;
 const DATE_BEFORE =
   /(?:\d(?:st|nd|rd|th)?|(?<!\p{L})(?:in|of|on|by|since|until|last|next|this|early|late|mid|в|до|с))[ -]$/iu;
-const CITY_BEFORE = /(?<!\p{L})(?:san|santa|st\.?|saint|fort|lake|sant[oi]) $/iu;
+const CITY_BEFORE = /(?<!\p{L})(?:san|santa|saint|fort|lake|sant[oi]) $/iu;
 const AIRPORTS = /^(?:MIA|SAN|DEN|DAL|LIN|LIM|MEL|PER)$/;
 const INITIALS_BEFORE = /(?<=(?<![\p{L}\d.\]])((?:\p{Lu}\. ?){1,2}))/uy;
 const INITIALS_AFTER =

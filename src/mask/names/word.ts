@@ -82,7 +82,7 @@ export class Word {
   get isInCode(): boolean {
     const { text, start, end } = this;
     const before = text.slice(Math.max(0, start - 2), start);
-    return /[\d_@/\\#]$|[a-z\d]\.$/.test(before) || /^[\d_@]|^\.[a-z]/.test(text.slice(end, end + 2));
+    return /[\d_@/\\#\]]$|[a-z\d]\.$/.test(before) || /^[\d_@[]|^\.[a-z]/.test(text.slice(end, end + 2));
   }
 
   /** The word after it in one name: past a space, a hyphen, an apostrophe or an initial's full stop. */

@@ -44,12 +44,29 @@ export function personalEntries<E extends Entry>(entries: readonly E[], keys: Pe
     if (label && field.pair === 'value') return [{ ...entry, field: label }];
     // A bare `name` is usually a product's, and a branch has a phone too, so it must also read as a person's.
     const mayBePerson = isVagueName(field) && (isPerson || field.key !== 'name');
-    return mayBePerson && isWholeName(text) ? [{ ...entry, field: NAME }] : [];
+    return mayBePerson &&
+      (isWholeName(text) ||
+        (isPerson && /^\p{Lu}\p{Ll}+ \p{Lu}\p{Ll}+$/u.test(text) && isWholeName(text.split(' ')[0] ?? '')))
+      ? [{ ...entry, field: NAME }]
+      : [];
   });
 }
 
 /** A row may have gaps, where JSON has `null`. */
 export type Row<C> = (C | undefined)[];
+
+function isHeader(rows: readonly Row<Cell>[], at: number, fields: KeyField[], keys: PersonalKeys): boolean {
+  const personal = fields.filter(({ kind }) => kind).length;
+  if (personal !== 1) return personal > 1;
+  const [before, row = [], next] = [rows[at - 1], rows[at], rows[at + 1]];
+  if (before?.length === row.length || /^\d/.test(row[0]?.text ?? '')) return false;
+  if (row.length !== 2 || !fields[0]?.kind) return true;
+  // `first_name,city` is a header, and `first_name,Omar` a pair.
+  const second = row[1]?.text ?? '';
+  return (
+    next?.length === 2 && !/^[\d+]|[@[]/.test(second) && !isWholeName(second) && !asKey(next[0]?.text ?? '', keys).kind
+  );
+}
 
 /** The personal values of tables: under a header, or beside their key in a row of two. */
 export function personalCells<C extends Cell>(rows: readonly Row<C>[], keys: PersonalKeys): (C & Entry)[] {
@@ -61,20 +78,10 @@ export function personalCells<C extends Cell>(rows: readonly Row<C>[], keys: Per
       found.push(...personalEntries(entries, keys));
       continue;
     }
-    header = [];
     const fields = Array.from(row, (cell) => asKey(cell?.text ?? '', keys));
-    if (!fields.some(({ kind }) => kind)) continue;
-    const [[key, second], value] = [fields, row[1]];
-    const hasValue = row.some(
-      (cell) => cell && (/\d\d|@/.test(cell.text) || (row.length === 2 && isWholeName(cell.text) && cell === value)),
-    );
-    const isFirst = rows[at - 1]?.length !== row.length;
-    const nextIsKey = row.length === 2 && asKey(rows[at + 1]?.[0]?.text ?? '', keys).kind;
-    if (
-      row.length !== 2 ? !hasValue : second?.kind || (isFirst && !hasValue && !nextIsKey && rows[at + 1]?.length === 2)
-    )
-      header = fields;
-    else if (row.length === 2 && key?.kind && value) found.push({ ...value, field: key });
+    header = isHeader(rows, at, fields, keys) ? fields : [];
+    const [field, value] = [fields[0], row[1]];
+    if (header.length === 0 && row.length === 2 && field?.kind && value) found.push({ ...value, field });
   }
   return found;
 }

@@ -1,3 +1,4 @@
+import { parseIfJson } from '../../domain/json.ts';
 import { type KeyField, NO_FIELD, type PersonalKeys, WRAPPER } from '../keys.ts';
 import { asKey, type Entry, isVagueName, personalCells, personalEntries, type Row } from './entries.ts';
 
@@ -22,6 +23,7 @@ export interface Leaf extends Entry, Slot {
 
 const NUMBER_CHARACTERS = '0123456789.eE+-';
 const TYPE_KEY = new RegExp(`^(?:${WRAPPER})$`, 'i');
+const ROW_KEY = /^(?:row|values|data|cells|f)$/;
 const HEADER_KEY = /(?:columns?|cols|fields|headers?|keys|schema|row ?type|column info)(?: names)?$/;
 
 /**
@@ -101,10 +103,26 @@ function findHiddenKeys(leaves: Leaf[], keys: PersonalKeys): void {
     ...[...groups.values()].flatMap((group) => personalEntries(group, keys)),
     ...[...Map.groupBy(table, ([{ size }]) => size).values()].flatMap((same) =>
       personalCells(
-        same.filter(([list]) => isHeader(list) || !list.container?.isObject).map(([, row]) => row),
+        same
+          .filter(([list]) => isHeader(list) || !list.container?.isObject || ROW_KEY.test(list.field.key))
+          .map(([, row]) => row),
         keys,
       ),
     ),
   ];
   for (const { leaf, field } of found) leaf.field = field;
+}
+
+function jsonAround(text: string): string | undefined {
+  const start = text.search(/\{\s*"|\[\s*["{[]|"[^"]*\\"/);
+  const end = text[start] === '"' ? text.lastIndexOf('"') : Math.max(text.lastIndexOf('}'), text.lastIndexOf(']'));
+  const json = `[${text.slice(start, end + 1)}]`;
+  return start >= 0 && end > start && parseIfJson(json) !== json ? json : undefined;
+}
+
+/** The JSON inside other text, such as an error's body or the lines of a log, each as a list of one value. */
+export function embeddedJson(text: string): string[] {
+  if (!/\{\s*\\*"|\[\s*\[|\\"/.test(text)) return [];
+  const whole = jsonAround(text);
+  return whole ? [whole] : text.includes('\n') ? text.split('\n').flatMap((line) => jsonAround(line) ?? []) : [];
 }

@@ -32,7 +32,8 @@ export function markupEntries(text: string, keys: PersonalKeys): Entry[] {
     const named = asKey(NAMED.exec(attributes)?.[1] ?? '', keys);
     const own = STYLE.test(tag) ? NO_FIELD : keys.field(tag, parent?.field ?? NO_FIELD);
     const field = named.kind && !/^(?:label|th|option|button)$/i.test(tag) ? named : own;
-    if (cell.text && !attributes.endsWith('/')) (parent?.children ?? groups[0])?.push({ ...cell, field });
+    const isClosed = data !== undefined || text.startsWith('</', index + whole.length);
+    if (cell.text && isClosed && !attributes.endsWith('/')) (parent?.children ?? groups[0])?.push({ ...cell, field });
     if (cell.text || attributes.endsWith('/') || whole.includes('/>') || open.length === DEEPEST) continue;
     open.push({ tag, field, children: [] });
     groups.push(open.at(-1)?.children ?? []);

@@ -43,7 +43,9 @@ function separatedRows(text: string, separator: string): Cell[][] {
     if (!isBlank) rows.push(row.length > 1 ? cells : []);
     row = [];
   }
-  return rows;
+  // One line with a comma in it is a sentence.
+  const isAlone = (at: number): boolean => !rows[at - 1]?.length && !rows[at + 1]?.length;
+  return separator === '|' ? rows : rows.map((cells, at) => (isAlone(at) ? [] : cells));
 }
 
 function listedRows(text: string): Cell[][] {
