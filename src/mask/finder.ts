@@ -23,12 +23,11 @@ export interface Place {
   identifier?: boolean;
   /** A long text that comes with every record, such as the system prompt. */
   repeats?: boolean;
+  /** What `learn` made of the text, so that `find` need not read it again. */
+  reading?: Reading;
 }
 
-/** A place, with what `learn` made of the text in it. */
-export interface ReadPlace extends Place {
-  reading: Reading;
-}
+type ReadPlace = Place & { reading: Reading };
 
 /** Finds personal values in plain text, by every rule. */
 export class Finder {
@@ -78,7 +77,7 @@ export class Finder {
   }
 
   /** Adds to `known` the values that a text shows to be personal, and returns the place to give to `find`. */
-  learn(text: string, place: Place, fromTool: boolean, known: KnownValues): ReadPlace {
+  learn(text: string, place: Place, fromTool: boolean, known: KnownValues): Place {
     const { field, identifier, repeats } = place;
     const reading = repeats ? this.#readStanding(text, place) : read(text, place, fromTool, this.keys);
     for (const [kind, value] of reading.mentions) this.#learnValue(kind, value, known);
@@ -88,8 +87,9 @@ export class Finder {
   }
 
   /** Sorted, separate spans. */
-  find(text: string, place: ReadPlace, known: KnownValues): MaskedRange[] {
-    const standing = place.repeats && this.#standing.get(text);
+  find(text: string, { field, identifier, repeats, reading }: Place, known: KnownValues): MaskedRange[] {
+    const place = { field, identifier, reading: reading ?? read(text, { field, identifier }, false, this.keys) };
+    const standing = repeats && this.#standing.get(text);
     return standing ? standing.spans(known, () => this.#find(text, place, known)) : this.#find(text, place, known);
   }
 
