@@ -40,7 +40,7 @@ const PROPER = String.raw`\p{Lu}[\p{L}'’.-]{1,24}`;
 const STREET_ENDINGS = String.raw`[Ss]tra(?:ss|ß)e|[Ss]tr\.|weg|gasse|platz|allee|straat|laan|gracht|gatan|vägen|veien|vej|katu`;
 const STREET_STARTS = 'Via|Viale|Calle|Avenida|Rua|Rue|Piazza|[Uu]lica';
 const EUROPEAN = address(
-  String.raw`(?<!\p{L})(?:(?:${PROPER} )?\p{Lu}[\p{L}-]{0,24}(?:${STREET_ENDINGS}) \d{1,4}[a-z]?|(?:${STREET_STARTS})(?: (?:d[aeiou]\p{Ll}{0,3}|l[ae]s?|${PROPER})){1,4},? \d{1,4}[a-z]?|\d{1,4},? [Rr]ue(?: (?:d[eu]s?|l[ae]|${PROPER})){1,4})(?![\p{L}\d])`,
+  String.raw`(?<![\p{L}\d])(?:(?:${PROPER} )?\p{Lu}[\p{L}-]{0,24}(?:${STREET_ENDINGS}) \d{1,4}[a-z]?|(?:${STREET_STARTS})(?: (?:d[aeiou]\p{Ll}{0,3}|l[ae]s?|${PROPER})){1,4},? \d{1,4}[a-z]?|\d{1,4},? [Rr]ue(?: (?:d[eu]s?|l[ae]|${PROPER})){1,4})(?![\p{L}\d])`,
   'u',
   ({ isAmount }) => !isAmount,
 );
