@@ -12,7 +12,6 @@ FROM node:26-slim
 ENV NODE_ENV=production
 COPY --from=build /app/node_modules /app/node_modules
 COPY --from=build /app/dist /app/dist
-COPY --from=build /app/lexicon/words.bin /app/lexicon/NOTICE /app/lexicon/
 COPY package.json LICENSE /app/
 COPY migrations /app/migrations
 RUN chmod +x /app/dist/cli/main.js \

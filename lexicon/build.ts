@@ -1,4 +1,4 @@
-// Writes words.bin, the masker's word lists, and NOTICE, their licences. Both are shipped, and neither is committed.
+// Writes the masker's word lists, and their licences, into dist/mask.
 import { readFileSync, writeFileSync } from 'node:fs';
 import { allLocales } from '@faker-js/faker';
 import nlp from 'compromise';
@@ -116,6 +116,6 @@ for (const [word, flags] of listed) lexicon.addWord(table, word, flags);
 writeFileSync(lexicon.LEXICON_FILE, table);
 const notices = LICENCES.map((file) => `${file}\n\n${readFileSync(`node_modules/${file}`, 'utf8')}`);
 writeFileSync(
-  new URL('NOTICE', import.meta.url),
+  new URL('words.NOTICE', lexicon.LEXICON_FILE),
   ['words.bin is a modified version of word lists from these packages.', ...notices].join('\n\n----\n\n'),
 );

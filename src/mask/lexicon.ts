@@ -14,7 +14,8 @@ export const BASIC = 32;
 /** An everyday Russian word without its ending. Listing every form would take four times the room. */
 export const STEM = 64;
 
-export const LEXICON_FILE = new URL('../../lexicon/words.bin', import.meta.url);
+/** The same file for the built code and for the source, which the tests run. */
+export const LEXICON_FILE = new URL('../../dist/mask/words.bin', import.meta.url);
 export const SLOTS = 2 ** 19;
 const FLAGS = 0x7f;
 const LONGEST_STEM = 8;
