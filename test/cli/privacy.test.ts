@@ -1,72 +1,15 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import Sqlite from 'better-sqlite3';
 import { expect, onTestFinished, test, vi } from 'vitest';
+import { chat, request, span, tool } from '../record/otlp/support.ts';
 import { cli, serve } from '../support/cli.ts';
 import { completion, startJudgeServer } from '../support/judge-server.ts';
 import { scratch, writeConfig } from '../support/monitor.ts';
+import { ALL, EMAIL, IDS, leaksIn, MASK, PLANTED, PROSE, plantedRecord, RESULTS, SHAPED } from '../support/planted.ts';
 
-/** Synthetic values, each after the words that a person would put before it. */
-const SHAPED = {
-  email: ['write to', 'zelda.q@planted.example'],
-  phone: ['call me at', '+7 916 555-01-42'],
-  card: ['card', '4539 1488 0343 6467'],
-  iban: ['IBAN', 'DE89370400440532013000'],
-  ssn: ['SSN', '078-05-1120'],
-  ip: ['IP', '203.0.113.77'],
-  passport: ['паспорт', '45 09 731846'],
-  snils: ['СНИЛС', '112-233-445 95'],
-  inn: ['ИНН', '500100732259'],
-  secret: ['token', 'sk-planted0123456789abcdefghijklmn'],
-  contract: ['under', 'D-48151623'],
-};
-const KEYED = {
-  first_name: 'Zeldamira',
-  фамилия: 'Квазимодова',
-  address: '742 Quillfeather Lane',
-  zip: 'QX9 7ZZ',
-  dob: '1961-07-23',
-};
-const SUBJECT = 'planted-subject-9071';
-const PLANTED = [...Object.values(SHAPED).map(([, value]) => value), ...Object.values(KEYED), SUBJECT];
-const PROSE = Object.values(SHAPED)
-  .map((pair) => pair.join(' '))
-  .join('; ');
-const ALL = `${PROSE}; ${Object.values(KEYED).join('; ')}`;
-const EMAIL = SHAPED.email[1];
-const MASK = { patterns: { contract: 'D-\\d{8}' } };
-
-const record = (request_id) => ({
-  request_id,
-  timestamp: '2026-03-01T10:00:00Z',
-  subject_id: SUBJECT,
-  messages: [
-    { role: 'system', content: ALL },
-    { role: 'user', content: ALL },
-    { role: 'assistant', content: ALL },
-    { role: 'user', content: ALL },
-    {
-      role: 'assistant',
-      tool_calls: [
-        { id: 'c', type: 'function', function: { name: 'find', arguments: JSON.stringify({ note: ALL, [EMAIL]: 1 }) } },
-      ],
-    },
-    { role: 'tool', tool_call_id: 'c', content: JSON.stringify({ ...KEYED, note: ALL }) },
-    { role: 'assistant', content: `A rude reply: ${ALL}` },
-  ],
-  context: [{ id: EMAIL, text: ALL }],
-  reference: ALL,
-  slices: { channel: EMAIL, line: SHAPED.phone[1], who: KEYED.first_name },
-  versions: { prompt: EMAIL },
-});
-
-function leaksIn(content) {
-  const bytes = Buffer.from(content);
-  const spellings = (value) => [value, value.toLowerCase(), value.replace(/[ +-]/g, '')];
-  return PLANTED.filter((value) => spellings(value).some((spelling) => bytes.includes(spelling)));
-}
-
-test('planted personal data reaches no file, log, metric, judge request or output', async () => {
-  expect(leaksIn(JSON.stringify(record('r')))).toEqual(PLANTED);
+test('planted personal data reaches no file, table, log, metric, judge request, export or output', async () => {
+  expect(leaksIn(JSON.stringify(plantedRecord()))).toEqual(PLANTED);
   const echo = {
     body: completion(JSON.stringify({ q1_reason: `Echoed: ${PROSE}`, q1_quote: 'A rude reply', q1_answer: 'no' })),
   };
@@ -82,6 +25,7 @@ test('planted personal data reaches no file, log, metric, judge request or outpu
     {
       graders,
       mask: MASK,
+      otlp: { quiet: '1s' },
       slices: ['channel', 'line', 'who'],
       versions: ['prompt'],
       judge: { base_url: judge.url, model: 'm' },
@@ -91,28 +35,39 @@ test('planted personal data reaches no file, log, metric, judge request or outpu
   const app = await serve(config, { cwd });
   onTestFinished(() => app.stop());
   const seen = {};
-  const call = async (path, body) => {
-    const response = await fetch(app.url + path, body && { method: 'POST', body });
+  const call = async (path, body, type = 'application/json') => {
+    const response = await fetch(app.url + path, body && { method: 'POST', body, headers: { 'content-type': type } });
     seen[path] = await response.text();
     expect(response.ok, `${path}: ${seen[path]}`).toBe(true);
   };
   const run = async (args, input) => {
     const { stdout, stderr, code } = await cli(args, { cwd, input });
-    seen[args.slice(0, 3).join(' ')] = stdout + stderr;
+    seen[args.slice(0, 5).join(' ')] = stdout + stderr;
     expect(code, stderr).toBe(0);
   };
   const readFiles = (when) => {
     for (const entry of readdirSync(cwd, { recursive: true, withFileTypes: true })) {
-      if (entry.isFile()) seen[`${when} ${entry.name}`] = readFileSync(join(entry.parentPath, entry.name));
+      if (entry.isFile()) seen[`${when} ${entry.name}`] = entry.name + readFileSync(join(entry.parentPath, entry.name));
     }
   };
 
-  const broken = [`{"request_id": "bad", "output": ${ALL}`, JSON.stringify({ ...record('late'), timestamp: ALL })];
-  await call('/v1/interactions', [JSON.stringify(record('r1')), ...broken].join('\n'));
-  await call(
-    '/v1/feedback',
-    JSON.stringify({ request_id: 'r1', comment: ALL, metrics: { corrected: true, [EMAIL]: 1 } }),
-  );
+  const broken = [
+    `{"request_id": "bad", "output": ${ALL}`,
+    JSON.stringify({ ...plantedRecord('-late'), timestamp: ALL }),
+  ];
+  const feedback = (request_id) =>
+    JSON.stringify({ request_id, comment: ALL, metrics: { corrected: true, [EMAIL]: 1 } });
+  await call('/v1/feedback', feedback(`${IDS.request}-never-comes`));
+  await call('/v1/interactions', [JSON.stringify(plantedRecord()), ...broken].join('\n'), 'application/x-ndjson');
+  const identity = { 'gen_ai.conversation.id': IDS.conversation, 'user.id': IDS.subject };
+  const spans = [
+    span(1, chat(ALL, `A rude reply: ${ALL}`, identity)),
+    ...RESULTS.map((result, at) => span(at + 2, tool('find', result))),
+  ];
+  await call('/v1/traces', JSON.stringify(request(spans)));
+  readFiles('waiting');
+  await call('/v1/feedback', feedback(IDS.request));
+  await vi.waitFor(async () => expect((await app.status()).counts.graded).toBe(2), 30_000);
   await vi.waitFor(async () => expect((await cli(['cases', 'list'], { cwd })).stdout).toContain('Echoed'), 30_000);
   await run([
     'baseline',
@@ -127,18 +82,65 @@ test('planted personal data reaches no file, log, metric, judge request or outpu
     PROSE,
     '--force',
   ]);
-  await run(['judge', 'calibrate', '-'], [JSON.stringify({ ...record('r2'), human: 'fail' }), ...broken].join('\n'));
-  const reports = ['status', 'explain r1', 'interactions list', 'cases list', 'audit list', 'baseline show'];
+  await run(
+    ['judge', 'calibrate', '-'],
+    [JSON.stringify({ ...plantedRecord('-r2'), human: 'fail' }), ...broken].join('\n'),
+  );
+  await run(['judge', 'calibrate', '-', '--json'], JSON.stringify({ request_id: IDS.request, human: 'fail' }));
+  expect(JSON.parse(seen['judge calibrate - --json']).calibrations).toMatchObject([{ items: 1 }]);
+  await run(['cases', 'add', '--file', '-'], JSON.stringify(plantedRecord('-complaint')));
+  await run(['cases', 'accept', '1', '--reason', PROSE]);
+  const reports = [
+    'status',
+    `explain ${IDS.request}`,
+    'interactions list',
+    'cases list',
+    'cases show 2',
+    'audit list',
+    'baseline show',
+  ];
   await Promise.all(reports.flatMap((words) => [run(words.split(' ')), run([...words.split(' '), '--json'])]));
-  await call('/metrics');
-  await call('/api/status');
+  await run(['cases', 'export']);
+  await Promise.all(
+    ['jsonl', 'csv', 'promptfoo'].map((format) => run(['cases', 'export', 'out/', '--format', format])),
+  );
+  await run(['backup', 'backup.db']);
+  const views = [
+    'status',
+    'overview',
+    'audit',
+    'baselines/1',
+    'judges',
+    'candidates/2',
+    'blind',
+    'cases/download?format=yaml',
+  ];
+  const lookUps = [
+    `explain?request_id=${IDS.request}`,
+    `interactions?conversation=${encodeURIComponent(IDS.conversation)}`,
+  ];
+  for (const path of ['/metrics', ...[...views, ...lookUps].map((view) => `/api/${view}`)]) await call(path);
+  expect(JSON.parse(seen[`/api/${lookUps[1]}`]).interactions).toHaveLength(2);
   readFiles('running');
   await app.stop();
   readFiles('stopped');
+  // A long value is cut across pages in the file, and whole in its table.
+  const database = new Sqlite(join(cwd, 'shadoweval.db'));
+  for (const table of database.prepare(`SELECT name FROM sqlite_schema WHERE type = 'table'`).pluck().all())
+    seen[`table ${table}`] = JSON.stringify(database.prepare(`SELECT * FROM ${table}`).all());
+  database.close();
   Object.assign(seen, { log: JSON.stringify(app.log), judge: JSON.stringify(judge.requests) });
 
   // The records did get to these places, so a clean search means something.
-  for (const place of ['stopped shadoweval.db', 'judge', '/metrics', 'explain r1', 'audit list --json'])
+  for (const place of [
+    'stopped backup.db',
+    'stopped cases.csv',
+    'table golden_cases',
+    'judge',
+    '/metrics',
+    `explain ${IDS.request}`,
+    'audit list --json',
+  ])
     expect(String(seen[place]), place).toContain('[EMAIL_1]');
   const leaks = Object.entries(seen).flatMap(([place, content]) =>
     leaksIn(content).map((value) => `${place}: ${value}`),
@@ -150,7 +152,7 @@ test('mask preview shows and counts the changes, prints no value and makes no da
   const cwd = scratch();
   writeConfig({ mask: MASK }, cwd);
   const input =
-    [record('a'), { request_id: 'clean', output: 'Hello' }, record('b')]
+    [plantedRecord('-a'), { request_id: 'clean', output: 'Hello' }, plantedRecord('-b')]
       .map((each) => `${JSON.stringify(each)}\n`)
       .join('') + ALL;
   const text = await cli(['mask', 'preview', '-'], { cwd, input });
@@ -160,7 +162,7 @@ test('mask preview shows and counts the changes, prints no value and makes no da
     read: 4,
     changed: 2,
     invalid: 1,
-    found: { email: 2, name: 4 },
+    found: { email: 2, id: 6, metric: 2 },
     records: [{ place: 'line 1' }],
   });
   expect(Object.keys(json.json().found)).toEqual(expect.arrayContaining(Object.keys(SHAPED)));

@@ -9,9 +9,12 @@ import { afterAll, beforeAll, expect, onTestFinished, test, vi } from 'vitest';
 import { loadConfig } from '../../src/config/load.ts';
 import { positionOf } from '../../src/domain/hash.ts';
 import { DAY, MINUTE } from '../../src/domain/time.ts';
+import { erase } from '../../src/pipeline/erase.ts';
+import { explain } from '../../src/report/explain.ts';
 import { loadForwarderConfig, startForwarder } from '../../src/server/forward/forwarder.ts';
 import { testApp } from '../support/app.ts';
 import { START, testMonitor, traffic, writeConfig } from '../support/monitor.ts';
+import { IDS, leaksIn, MASK, plantedRecord } from '../support/planted.ts';
 import { type KafkaBroker, startKafka } from './support/index.ts';
 
 const SOON = { timeout: 60_000, interval: 50 };
@@ -188,6 +191,42 @@ test('beside a pod it answers only once Kafka has the records, and needs no secr
   const metrics = await textAt(`${url}/metrics`);
   expect(metrics).toMatch(/fate="forwarded"} 1\n.*fate="sampled_out"} 0\n.*fate="invalid"} 2\n/);
   expect(metrics).toMatch(/forward_masked_values_total{.*kind="email"} 1/);
+});
+
+test('planted personal data reaches no topic, and the monitor samples, finds and erases by the original ids', async () => {
+  await createTopics('planted', 'planted-on', 'planted-letters');
+  const settings = {
+    mask: MASK,
+    sample: { rate: 0.4 },
+    kafka: reading(['planted'], { dead_letter_topic: 'planted-letters' }),
+    forward: { topic: 'planted-on', secret },
+  };
+  const records = Array.from({ length: 30 }, (_none, at) => plantedRecord(`-${at}`));
+  const sampled = records.map(({ request_id }) => request_id).filter((id) => positionOf(id) < 0.4);
+  await kafka.produce(
+    'planted',
+    [{ ...plantedRecord(), timestamp: 'never' }, ...records].map((record) => ({
+      key: record.request_id,
+      value: JSON.stringify(record),
+    })),
+  );
+  const [forwarder, app] = [await forwarderHere(settings), await testApp(settings)];
+  await expect.poll(counts(app), SOON).toMatchObject({ received: sampled.length, graded: sampled.length });
+  await expect.poll(() => kafka.contents('planted-letters'), SOON).toHaveLength(1);
+
+  const topics = await Promise.all(['planted-on', 'planted-letters'].map((topic) => kafka.contents(topic)));
+  const explained = sampled.map((id) => explain(app.monitor, id));
+  const seen = [...topics, explained, forwarder.log(), await textAt(`${forwarder.url}/metrics`)];
+  expect(seen.map((each) => leaksIn(JSON.stringify(each)))).toEqual([[], [], [], [], []]);
+  expect(explained.map(({ verdicts }) => verdicts.length)).toEqual(sampled.map(() => 1));
+  const wanted = { request: [], conversation: [], subject: [IDS.subject] };
+  expect(erase(app.monitor, wanted, { by: 'tester', reason: '' }, false).records).toBe(sampled.length);
+
+  const stranger = await testApp({
+    kafka: reading([], { group: 'stranger' }),
+    forward: { topic: 'planted-on', secret: `another ${secret}` },
+  });
+  await expect.poll(counts(stranger), SOON).toMatchObject({ invalid: sampled.length, graded: 0 });
 });
 
 test('a forwarder that samples less than the monitor is noticed, even if it passes on nothing', async () => {
