@@ -10,7 +10,7 @@ test('no id, label or tool name starts a line of its own, or sends the terminal 
     request_id: name(`${model}${at}`),
     slices: { intent: name(at % 2 ? 'a' : model) },
     versions: { model: name(model) },
-    tool_calls: [{ name: name('find'), arguments: {} }],
+    tool_calls: [{ name: name('find'), arguments: { labels: { size: 1 } } }],
   });
   await monitor.send(traffic(0, 3, { more: more('old') }));
   await monitor.approve(0, 3);

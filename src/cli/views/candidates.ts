@@ -1,6 +1,6 @@
 import { formatNumber, formatTime, plural } from '../../domain/format.ts';
 import type { GoldenCase } from '../../domain/golden-case.ts';
-import { mapLabels, sliceName } from '../../domain/labels.ts';
+import { relabelled, sliceName } from '../../domain/labels.ts';
 import { caseText } from '../../golden/case-file.ts';
 import type { Accepted } from '../../triage/decide.ts';
 import type { CandidateSummary } from '../../triage/list.ts';
@@ -32,7 +32,11 @@ export function candidateTable(candidates: CandidateSummary[]): string {
 function withNamesOnOneLine(draft: GoldenCase): GoldenCase {
   const flat = (key: string, value: unknown): unknown =>
     key === 'name' && typeof value === 'string' ? printable(value) : value;
-  return mapLabels(JSON.parse(JSON.stringify(draft), flat), (_key, value) => printable(value));
+  const { slice } = draft;
+  return {
+    ...JSON.parse(JSON.stringify(draft), flat),
+    slice: typeof slice === 'string' ? slice : relabelled(slice, (_key, value) => printable(value)),
+  };
 }
 
 export function candidatePage(candidate: CandidateReport, chosen: number): string {
