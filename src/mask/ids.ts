@@ -57,7 +57,8 @@ export function createIdCheck(finder: Finder, patterns: MaskSettings['patterns']
   const hasNumber = (text: string): boolean =>
     IN_GROUPS.test(text) || (text.match(BARE_NUMBER)?.some((digits) => !TIME_OR_COUNTER.test(digits)) ?? false);
   const forms = new Map<string, boolean>();
-  const isPersonalForm = (form: string): boolean => kindsIn(form).some((kind) => !ownKinds.includes(kind));
+  const isPersonalForm = (form: string): boolean =>
+    kindsIn(form).some((kind) => !ownKinds.includes(kind)) || spellsName(form, finder);
 
   return (id, known = NOTHING_KNOWN) => {
     if (isHashedId(id)) return false;
@@ -68,6 +69,16 @@ export function createIdCheck(finder: Finder, patterns: MaskSettings['patterns']
     const form = rest.replace(COUNTER_OR_EPOCH, '0');
     return hasNumber(rest) || remembered(forms, form, isPersonalForm) || holdsKnown(id, known);
   };
+}
+
+/** It takes two words of a name, since one alone may be a bot's, a model's or a town's. */
+function spellsName(id: string, finder: Finder): boolean {
+  const words = id.split(/[^\p{L}\p{N}]+|(?<=\p{Ll}{3})(?=\p{Lu}\p{Ll}{2})/u).map((word) => word.replace(/\d+$/, ''));
+  const text = words.filter((word) => /^\p{L}{2,}$/u.test(word)).join(' ');
+  if (!text.includes(' ')) return false;
+  const known = new KnownValues();
+  const place = finder.learn(text, IDENTIFIER, false, known);
+  return finder.find(text, place, known).filter(({ kind }) => kind === 'name').length > 1;
 }
 
 /** Whether an id holds a value that its record gives under a personal key. */

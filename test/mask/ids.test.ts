@@ -24,6 +24,10 @@ test.each([
   'pay_4539148803436467_1',
   'acc-40817810099910004312',
   'claim-078-05-1120',
+  'chat-ivan_petrov-17',
+  'jennifer.lopez1987',
+  'ticket/JenniferThistlewood/2',
+  'диалог-анна-смирнова',
   'chat:D-48151623:2',
   '0b1f3c1e-5a52-4c57-9d0e-123456789012:79161234567',
 ])('%s is personal', (id) => expect(masker.isPersonalId(id)).toBe(true));
@@ -45,6 +49,9 @@ test.each([
   'chatcmpl-9xK2mPq7Lz0aBcDeF3gH',
   '01ARZ3NDEKTSV4RRFFQ69G5FAV',
   'mark-read-4',
+  'claude-sonnet-run-3',
+  'will-call-back',
+  'sofia-eu-1',
   'запрос-12',
 ])('%s stays readable', (id) => expect(masker.isPersonalId(id)).toBe(false));
 
