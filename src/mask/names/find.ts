@@ -65,7 +65,8 @@ function extend(from: Word, side: 'next' | 'previous'): Word[] {
 
 function hasInitials(word: Word): boolean {
   const { text, start, end } = word;
-  if (word.casing === 'lower' || (!word.mayBeName && !(word.isRussian && word.standsOut))) return false;
+  if (word.casing === 'lower' || (!word.mayBeName && !(word.isRussian && (word.standsOut || word.hasSurnameEnding))))
+    return false;
   if (INITIALS_AFTER.test(text.slice(end, end + 7)) || INITIALS_BEFORE.test(text.slice(Math.max(0, start - 7), start)))
     return true;
   const [previous, next] = [word.previous, word.next];
