@@ -8,10 +8,7 @@ import { readByAny } from './providers/all.ts';
 import { streamedResponse } from './providers/anthropic.ts';
 import { holdsMessages, messagesIn, speakerOf, stepsOfMessages } from './read.ts';
 import { hasAny, itemOf, type ModelResponse, type Step, said } from './step.ts';
-import { failedCall } from './unreadable.ts';
-
-const ORDINARY_STOP = /^(stop|end_turn|stop_sequence|complete|finish|tool[-_](calls?|use)|function_call)$/i;
-const FAILED_STOP = /^(error|malformed_.*)$/i;
+import { checkStop } from './stop.ts';
 
 /** A call or a result with its id, which an agent's own "action" lacks. */
 function isToolItem(item: unknown): boolean {
@@ -77,9 +74,7 @@ export function responseSteps(written: unknown): Step[] | undefined {
     steps.push({ kind: 'assistant', text: JSON.stringify(response.answer) });
   }
   const answer = steps.slice(steps.findLastIndex(({ kind }) => kind === 'user') + 1);
-  const isSilent = !answer.some((step) => step.kind === 'call' || (step.kind === 'assistant' && step.text !== ''));
-  const stop = typeof response.stop === 'string' ? response.stop : '';
-  if (FAILED_STOP.test(stop) || (isSilent && stop !== '' && !ORDINARY_STOP.test(stop))) failedCall(stop);
+  checkStop(response.stop, answer);
   if (steps.length > 0 && !answer.some(({ kind }) => kind === 'assistant' || kind === 'call'))
     cannotGrade(
       "the output ends with a question or a tool's result, and holds no reply; send the agent's reply as output",
