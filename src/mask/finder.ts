@@ -124,6 +124,10 @@ export class Finder {
 
   #find(written: string, place: ReadPlace, known: KnownValues): MaskedRange[] {
     const { text, unescaped, keyed } = place.reading;
+    // Most values of a tool's result are short, and hold nothing.
+    const isPlain =
+      text.length <= SHORT_TEXT && !unescaped && !place.field.kind && keyed.length === 0 && !text.includes('[');
+    if (isPlain && this.#findOnce(written, { start: 0, end: text.length }, place, known).length === 0) return [];
     const original = unescaped?.text ?? written;
     const values: MaskedRange[] = [];
     for (const entry of keyed) {

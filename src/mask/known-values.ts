@@ -5,7 +5,7 @@ import { formsOfName } from './names/forms.ts';
 import type { MaskedRange } from './ranges.ts';
 import { dateForms, EVERYDAY_NAMES, NOT_NAMES, nameForms } from './rewordings.ts';
 import { digitsOf, fold, NATIONAL_DIGITS } from './spelling.ts';
-import { wordEnd, wordStart, wordsIn } from './words.ts';
+import { classes, classify, DIGIT, GAP, IDEOGRAPH, wordEnd, wordStart, wordsIn } from './words.ts';
 
 /** Bounds the work done at each word of a text. A longer value is recognised by its start. */
 const MOST_WORDS = 24;
@@ -36,7 +36,7 @@ const OUTLINES = 2048;
 
 /** A cheap hash of a word's ends and length. */
 function outline(text: string, start: number, end: number): number {
-  return (text.charCodeAt(start) * 961 + text.charCodeAt(end - 1) * 31 + (end - start) * 7) % OUTLINES;
+  return (text.charCodeAt(start) * 961 + text.charCodeAt(end - 1) * 31 + (end - start) * 7) & (OUTLINES - 1);
 }
 
 const A_NUMBER = -1;
@@ -100,12 +100,20 @@ export class KnownValues {
     if (this.isEmpty) return [];
     const folded = fold(text);
     const found: Found[] = [];
-    for (let start = wordStart(folded, 0); start < folded.length;) {
-      const end = wordEnd(folded, start);
+    const hasNumbers = this.#numbers.size > 0;
+    // `wordStart` and `wordEnd` are written out, as this loop runs over every character of most records.
+    for (let start = 0, end = 1; start < folded.length; start = end++) {
+      const code = folded.charCodeAt(start);
+      const kind = classes[code] || classify(code);
+      if (kind === GAP) continue;
+      for (; end < folded.length && kind !== IDEOGRAPH; end++) {
+        const next = folded.charCodeAt(end);
+        if ((classes[next] || classify(next)) !== kind) break;
+      }
       const phrase = this.#hasOutline(outline(folded, start, end)) ? this.#phraseAt(folded, start) : undefined;
-      const hit = phrase ?? (this.#numbers.size > 0 ? this.#numberAt(folded, start) : undefined);
+      const hit = phrase ?? (hasNumbers && kind === DIGIT ? this.#numberAt(folded, start) : undefined);
       if (hit) found.push(hit);
-      start = wordStart(folded, hit?.end ?? end);
+      end = hit?.end ?? end;
     }
     if (found.length === 0) return found;
     const kept = found.filter((hit, index) => {
@@ -130,11 +138,19 @@ export class KnownValues {
 
   /** Equal for two sets of values that would be found alike in a text with these words and digits. */
   summary(words: ReadonlySet<string>, digits: string): string {
-    const describe = ({ known, next }: Node): string =>
-      `${known?.kind} ${known?.spelling} ${known?.everyday}(${next ? [...next].map(([word, node]) => word + describe(node)) : ''})`;
     let summary = '';
-    for (const [word, node] of this.#root.next ?? []) if (words.has(word)) summary += word + describe(node);
-    for (const [number, known] of this.#numbers) if (digits.includes(number)) summary += number + describe({ known });
+    const add = (value: string, known?: Known): void => {
+      if (known) summary += `${value}: ${known.kind} ${known.spelling} ${known.everyday}\n`;
+    };
+    const visit = ({ next }: Node, phrase: string): void => {
+      for (const [word, node] of next ?? []) {
+        if (!words.has(word)) continue;
+        add(`${phrase} ${word}`, node.known);
+        visit(node, `${phrase} ${word}`);
+      }
+    };
+    visit(this.#root, '');
+    for (const [number, known] of this.#numbers) if (digits.includes(number)) add(number, known);
     return summary;
   }
 
@@ -190,8 +206,6 @@ export class KnownValues {
   }
 
   #numberAt(text: string, start: number): Found | undefined {
-    const first = text.charAt(start);
-    if (first < '0' || first > '9') return undefined;
     let longest: Found | undefined;
     let digits = '';
     for (let at = start, gap = 0; at < text.length && digits.length < 20 && gap <= LONGEST_GAP; at++) {

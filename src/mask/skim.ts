@@ -12,12 +12,12 @@ const FIRST_FREE = 3;
 const LAST_FREE = 29;
 /** Set in all that is cached, so that 0 means "not yet judged". */
 const JUDGED = 1 << 30;
-const CACHED_WORDS = 2 ** 15;
+const CACHE_BITS = 16;
 
 const tests: ((token: string) => boolean)[] = [];
 const ofCharacters = new Int32Array(0x10000);
 /** A second hash of each word, and then its signs. */
-const ofWords = new Int32Array(2 * CACHED_WORDS);
+const ofWords = new Int32Array(2 << CACHE_BITS);
 
 /** A bit for texts in which some run of letters, or some single other character, passes a test. Call it on load. */
 export function sign(test: RegExp | ((token: string) => boolean)): number {
@@ -74,7 +74,9 @@ export function skim(text: string, { alone, leads, follows }: Wanted): Skimmed {
       second = Math.imul(second ^ code, 0x2c1b3c6d) ^ (second >>> 13);
       code = ++at < length ? text.charCodeAt(at) : 0;
     } while ((kinds[code] || classify(code)) === LETTER);
-    const slot = 2 * ((first ^ (first >>> 15)) & (CACHED_WORDS - 1));
+    // A word has two places, so that two common words do not keep turning each other out.
+    let slot = 2 * (Math.imul(first, 0x9e3779b1) >>> (32 - CACHE_BITS));
+    if (ofWords[slot] !== second && ofWords[slot + 1]) slot ^= 2;
     if (ofWords[slot] !== second || !ofWords[slot + 1]) {
       ofWords[slot] = second;
       ofWords[slot + 1] = judge(text.slice(start, at));

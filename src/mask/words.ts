@@ -1,8 +1,8 @@
-const GAP = 1;
+export const GAP = 1;
 export const LETTER = 2;
 export const DIGIT = 3;
 /** Scripts without spaces: each character is a word. */
-const IDEOGRAPH = 4;
+export const IDEOGRAPH = 4;
 
 /** Filled in as characters are met; 0 until then. */
 export const classes = new Uint8Array(0x10000);

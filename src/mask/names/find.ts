@@ -3,10 +3,9 @@ import { NOT_NAMES } from '../rewordings.ts';
 import { sign, type Wanted } from '../skim.ts';
 import { isLetter } from '../words.ts';
 import { CUE_END, cueBefore, isInAPlace, namesAThing } from './cues.ts';
-import { Word } from './word.ts';
+import { LONGEST_WORD, Word } from './word.ts';
 
 const MOST_WORDS = 6;
-const LONGEST_WORD = 30;
 const CLAUSE_END = /^(?:[,.!?;)\n]|$| [-—–]| (?:and|from|here|и|из)\b)/;
 const CALENDAR = /day$|^(?:january|february|march|july|\p{L}+ber)$/u;
 const SPEAKS =

@@ -12,23 +12,62 @@ const PARTICLE = /^(?:van|von|de[lnr]?|d[aiu]|dos|l[ae]|al|el|bin|binti|ibn|ва
 /** What a capital follows when it only starts a sentence, a cell or a quotation. */
 const OPENING = /[^\p{L}\p{N},)]/u;
 
-/** A word of a text, with what the word lists and its ending say of it. */
-export class Word {
+export const LONGEST_WORD = 30;
+const CACHED_WORDS = 20_000;
+
+/** What the word lists and its ending say of a word, wherever it stands. */
+interface Traits {
+  flags: number;
+  folded: string;
+  isRussian: boolean;
+  casing: 'lower' | 'title' | 'upper';
+  isPatronymic: boolean;
+  hasSurnameEnding: boolean;
+}
+
+const cache = new Map<string, Traits>();
+
+function traitsOf(written: string): Traits {
+  const cached = cache.get(written);
+  if (cached) return cached;
+  // A copy, since a slice would keep the whole record that it was cut from in memory.
+  const word = ` ${written}`.slice(1);
+  const [folded, isRussian] = [fold(word), isCyrillic(word, 0)];
+  const isCapital = (letter: string): boolean => letter !== letter.toLowerCase();
+  const traits: Traits = {
+    flags: flagsOf(word),
+    folded,
+    isRussian,
+    casing: isCapital(word.charAt(0)) ? (word.length > 1 && isCapital(word.slice(-1)) ? 'upper' : 'title') : 'lower',
+    isPatronymic: isRussian && PATRONYMIC.test(folded),
+    hasSurnameEnding: (isRussian ? RUSSIAN_SURNAME : LATIN_SURNAME).test(folded),
+  };
+  if (cache.size >= CACHED_WORDS) cache.clear();
+  cache.set(word, traits);
+  return traits;
+}
+
+/** A word in its text. */
+export class Word implements Traits {
   readonly flags: number;
   readonly folded: string;
   readonly isRussian: boolean;
-  readonly casing: 'lower' | 'title' | 'upper';
+  readonly casing: Traits['casing'];
+  readonly isPatronymic: boolean;
+  readonly hasSurnameEnding: boolean;
 
   constructor(
     readonly text: string,
     readonly start: number,
     readonly end: number = wordEnd(text, start),
   ) {
-    this.flags = flagsOf(text, start, end);
-    this.folded = fold(text.slice(start, end));
-    this.isRussian = isCyrillic(text, start);
-    const isCapital = (at: number): boolean => text.charAt(at) !== text.charAt(at).toLowerCase();
-    this.casing = isCapital(start) ? (end - start > 1 && isCapital(end - 1) ? 'upper' : 'title') : 'lower';
+    const traits = traitsOf(text.slice(start, Math.min(end, start + LONGEST_WORD + 1)));
+    this.flags = traits.flags;
+    this.folded = traits.folded;
+    this.isRussian = traits.isRussian;
+    this.casing = traits.casing;
+    this.isPatronymic = traits.isPatronymic;
+    this.hasSurnameEnding = traits.hasSurnameEnding;
   }
 
   has(flags: number): boolean {
@@ -42,14 +81,6 @@ export class Word {
 
   get isFamiliar(): boolean {
     return this.has(GIVEN) && (this.isRussian || this.has(BASIC));
-  }
-
-  get isPatronymic(): boolean {
-    return this.isRussian && PATRONYMIC.test(this.folded);
-  }
-
-  get hasSurnameEnding(): boolean {
-    return (this.isRussian ? RUSSIAN_SURNAME : LATIN_SURNAME).test(this.folded);
   }
 
   get isSurname(): boolean {
@@ -96,7 +127,8 @@ export class Word {
   get previous(): Word | undefined {
     const { text, start } = this;
     const end = start - (text.startsWith('. ', start - 2) ? 2 : 1);
-    const word = end > 0 && isLetter(text, end - 1) ? new Word(text, letterStart(text, end), end) : undefined;
-    return word?.next?.start === start ? word : undefined;
+    if (end <= 0 || !isLetter(text, end - 1) || !" -'’.".includes(text.charAt(end))) return undefined;
+    const word = new Word(text, letterStart(text, end), end);
+    return text[end] !== '.' || word.folded.length === 1 ? word : undefined;
   }
 }

@@ -122,7 +122,7 @@ function jsonAround(text: string): string | undefined {
 
 /** The JSON inside other text, such as an error's body or the lines of a log, each as a list of one value. */
 export function embeddedJson(text: string): string[] {
-  if (!/\{\s*\\*"|\[\s*\[|\\"/.test(text)) return [];
+  if (!['{', '[[', '\\"'].some((mark) => text.includes(mark)) || !/\{\s*\\*"|\[\s*\[|\\"/.test(text)) return [];
   const whole = jsonAround(text);
   return whole ? [whole] : text.includes('\n') ? text.split('\n').flatMap((line) => jsonAround(line) ?? []) : [];
 }
