@@ -26,7 +26,7 @@ function add(words: Iterable<string>, flags: number): void {
     const isRussian = lexicon.isCyrillic(word, 0);
     const parts = word.split(/[ -]/);
     if (parts.length === 1) {
-      mark(word, isRussian && flags !== THING ? flags | BASIC : flags);
+      mark(word, isRussian && flags & (GIVEN | SURNAME) ? flags | BASIC : flags);
       for (const form of isRussian ? nameForms(word) : []) mark(form, flags);
     } else if (flags === THING) for (let at = 1; at < parts.length; at++) mark(`${parts[at - 1]} ${parts[at]}`, flags);
   }
@@ -81,9 +81,10 @@ function addRussian(): void {
   const entries = Array.from(text.decode(russian.dic).matchAll(/^(\p{L}+)(?:\/(\w+))?$/gmu));
   for (const [, word = '', names = ''] of entries.filter(([entry]) => /^\p{Lu}\p{Ll}/u.test(entry))) {
     if (/(?:вич|вна|ична|ичем)$/.test(word)) continue;
-    // The classes K and I are those of living beings.
+    // The classes K and I are those of living beings, and J has both towns and foreign names.
     if (/[KI]/.test(names) || /(?:[оею]чка|[ео]нька|[юу]шк?а|юха)$/.test(word)) add([word], GIVEN);
-    else if (/[JHOF]/.test(names) && !has(fold(word), GIVEN)) add([word], THING);
+    else if (/[JHOF]/.test(names) && !has(fold(word), GIVEN))
+      add([word], names === 'J' && !/(?:[ое]в|ин|ск)$/.test(word) ? RARE : THING);
   }
   for (const [, word = '', names = ''] of entries.filter(([entry]) => /^\p{Ll}/u.test(entry))) {
     const endings = [...names]
@@ -96,7 +97,7 @@ function addRussian(): void {
       const plain = fold(form);
       // The dictionary also has «лена» and «рома», as cases of words that nobody writes to a bank.
       const isOnlyName = has(plain, GIVEN) && has(plain, BASIC) && !EVERYDAY_NAMES.has(plain) && !tender.has(plain);
-      if ((has(plain, GIVEN | SURNAME | THING) || lexicon.LISTED_WHOLE.test(plain)) && !isOnlyName)
+      if ((has(plain, GIVEN | SURNAME | THING | RARE) || lexicon.LISTED_WHOLE.test(plain)) && !isOnlyName)
         mark(plain, ORDINARY);
       mark(plain.slice(0, lexicon.stemEnd(plain, 0, plain.length)), STEM);
     }

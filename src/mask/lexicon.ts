@@ -5,7 +5,7 @@ export const GIVEN = 1;
 export const SURNAME = 2;
 /** An everyday word of the language. */
 export const ORDINARY = 4;
-/** An English word that is in the dictionary but seldom used, such as "peter". */
+/** In a dictionary, but seldom used or only with a capital, such as "peter" or «Оскар». */
 export const RARE = 8;
 /** A place, a company, a product or a month. Two words are listed with a space between them. */
 export const THING = 16;

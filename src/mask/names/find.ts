@@ -64,13 +64,16 @@ function extend(from: Word, side: 'next' | 'previous'): Word[] {
 
 function hasInitials(word: Word): boolean {
   const { text, start, end } = word;
-  if (word.casing === 'lower' || (!word.mayBeName && !(word.isRussian && (word.standsOut || word.hasSurnameEnding))))
-    return false;
-  if (INITIALS_AFTER.test(text.slice(end, end + 7)) || INITIALS_BEFORE.test(text.slice(Math.max(0, start - 7), start)))
-    return true;
+  if (word.casing === 'lower') return false;
+  const mayBeSurname = word.mayBeName || (word.isRussian && word.hasSurnameEnding);
+  if (INITIALS_BEFORE.test(text.slice(Math.max(0, start - 7), start)))
+    return mayBeSurname || (word.isRussian && text[start - 1] === '.');
+  if (INITIALS_AFTER.test(text.slice(end, end + 7))) return mayBeSurname || (word.isRussian && word.standsOut);
   const [previous, next] = [word.previous, word.next];
-  if (previous?.isInitial && text[previous.end] !== ' ')
-    return word.isUnknown || (word.isSurname && !word.has(ORDINARY));
+  if (previous?.isInitial && text[previous.end] === '.')
+    return word.isRussian
+      ? mayBeSurname && (word.hasSurnameEnding || !word.has(ORDINARY))
+      : word.isUnknown || (word.isSurname && !word.has(ORDINARY));
   return next?.isInitial === true && text[next.end] === '.' && (word.isFamiliar || (word.isRussian && word.isSurname));
 }
 
@@ -105,6 +108,9 @@ function isRussianName(word: Word): boolean {
   }
   if (word.casing !== 'title') return isPlain && word.has(SURNAME) && !word.has(THING);
   if (word.has(SURNAME)) return isPlain || word.standsOut;
+  // Two words that Russian does not have, each with a capital, are a foreign name.
+  const isForeign = (each?: Word): boolean => each?.casing === 'title' && each.isRussian && !each.has(ORDINARY | THING);
+  if (isForeign(word) && word.text[word.end] === ' ' && isForeign(word.next)) return true;
   if (!word.hasSurnameEnding || word.has(THING)) return false;
   // An adjective in «-ский» is more often a place's than a person's.
   if (/[сц]к..?.?$/.test(word.folded)) return isPlain && word.standsOut;
