@@ -5,11 +5,20 @@ import { A_DIGIT, FOUR_DIGITS, sign } from './skim.ts';
 const OF_A_BUSINESS =
   /(?<!\p{L})(?:branch(?:es)?|atms?|headquarters|(?:our|nearest|head) (?:\p{L}+ )?(?:office|store|shop)|merchant|отделени\p{L}{1,3}|филиал\p{L}{0,2}|банкомат\p{L}{0,2}|(?:наш|ближайш)\p{L}{0,3} (?:офис|магазин)\p{L}{0,2}|пункт\p{L}{0,2} выдачи)(?!\p{L})(?:[^.!?\n]|(?<!\p{L}{4})\.)*$/u;
 
+/** «Банкомат съел карту, мой адрес…» and a flat's number say otherwise. */
+const OF_A_HOME =
+  /(?<!\p{L})(?:my|i|me|home|live|ship|deliver|send|мо[йея]\p{L}{0,2}|я|мне|жив\p{L}{1,2}|домашн\p{L}+|прописан\p{L}?|(?:достав|привез|отправ)\p{L}+)(?!\p{L})/u;
+
+function isOfABusiness({ before, value }: Match): boolean {
+  const since = OF_A_BUSINESS.exec(before)?.[0];
+  return since !== undefined && !OF_A_HOME.test(since) && !/(?<!\p{L})(?:кв|квартир|apt|apartment|flat)/iu.test(value);
+}
+
 function address(shape: string, flags: string, accept: MaskRule['accept'] = () => true): MaskRule {
   return {
     kind: 'address',
     shape: new RegExp(shape, `g${flags}`),
-    accept: (match) => !OF_A_BUSINESS.test(match.before) && accept(match),
+    accept: (match) => !isOfABusiness(match) && accept(match),
   };
 }
 
@@ -70,7 +79,7 @@ const ZIP: MaskRule = {
   kind: 'postcode',
   shape:
     /(?<=\p{Ll},? (?:A[KLRZ]|C[AOT]|D[CE]|FL|GA|HI|I[AL]|K[SY]|LA|M[ADEINOST]|N[CDEHJMVY]|O[HK]|PA|RI|S[CD]|T[NX]|UT|V[AT]|W[AIVY]) )\d{5}(?:-\d{4})?(?![\d.,]\d|\d)/gu,
-  accept: ({ before }) => !OF_A_BUSINESS.test(before) && /, \p{L}[\p{L} ]{1,30},? \p{L}\p{L} $/u.test(before),
+  accept: (match) => !isOfABusiness(match) && /, \p{L}[\p{L} ]{1,30},? \p{L}\p{L} $/u.test(match.before),
 };
 
 export const ADDRESSES: RuleGroup[] = [

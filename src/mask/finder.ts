@@ -80,9 +80,9 @@ export class Finder {
   learn(text: string, place: Place, fromTool: boolean, known: KnownValues): Place {
     const { field, identifier, repeats } = place;
     const reading = repeats ? this.#readStanding(text, place) : read(text, place, fromTool, this.keys);
-    for (const [kind, value] of reading.mentions) this.#learnValue(kind, value, known);
-    for (const entry of reading.keyed) this.#learnValue(entry.field.kind ?? '', entry.text, known);
-    if (field.kind) this.#learnValue(field.kind, reading.text, known);
+    for (const [kind, value] of reading.mentions) this.#learnValue({ key: '', kind }, value, known);
+    for (const entry of reading.keyed) this.#learnValue(entry.field, entry.text, known);
+    if (field.kind) this.#learnValue(field, reading.text, known);
     return { field, identifier, repeats, reading };
   }
 
@@ -93,10 +93,11 @@ export class Finder {
     return standing ? standing.spans(known, () => this.#find(text, place, known)) : this.#find(text, place, known);
   }
 
-  #learnValue(kind: string, text: string, known: KnownValues): void {
+  #learnValue(field: KeyField, text: string, known: KnownValues): void {
+    const { kind = '' } = field;
     for (const { start, end } of unmaskedParts(text)) {
       const value = text.slice(start, end).trim();
-      if (!fitsKind(kind, value) || this.#allows(kind === LIKELY_NAME ? 'name' : kind, value)) continue;
+      if (!fitsKind(field, value) || this.#allows(kind === LIKELY_NAME ? 'name' : kind, value)) continue;
       known.add(kind, kind === LIKELY_NAME && this.#sought ? value.replace(this.#sought, '') : value);
     }
   }
@@ -201,8 +202,7 @@ export class Finder {
     const text = reading.text.slice(range.start, range.end);
     const own = this.#ownMatches(original.slice(range.start, range.end));
     const shapes = findShapes(text, field.key, reading.signs);
-    const keyed =
-      field.kind && !shapes.some(({ kind }) => kind === field.kind) ? this.#wholeValue(text, field.kind) : [];
+    const keyed = field.kind && !shapes.some(({ kind }) => kind === field.kind) ? this.#wholeValue(text, field) : [];
     const recurring = known.find(text, identifier);
     if (own.length + keyed.length + recurring.length + shapes.length === 0) return own;
     const spans = own.concat(keyed, recurring, shapes);
@@ -212,9 +212,10 @@ export class Finder {
   }
 
   /** A name is masked word by word, so that `Omar` alone gets the number that it has in `Omar Davis`. */
-  #wholeValue(text: string, kind: string): MaskedRange[] {
+  #wholeValue(text: string, field: KeyField): MaskedRange[] {
+    const { kind = '' } = field;
     const value = text.trim();
-    if (kind === HANDLE || !fitsKind(kind, value) || this.#allows(kind, value)) return [];
+    if (kind === HANDLE || !fitsKind(field, value) || this.#allows(kind, value)) return [];
     const start = text.length - text.trimStart().length;
     if (kind !== 'name') return [{ kind, start, end: start + value.length }];
     return Array.from(text.matchAll(NAME_WORD), ({ 0: word, index }) => ({

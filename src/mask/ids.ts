@@ -21,7 +21,7 @@ const RANDOM = /[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}|(?<![a-z\d])(?=\d*[a-f]
 /** Stands for one of those, which may be part of an address or a key. */
 const RANDOM_PART = 'X'.repeat(20);
 /** A phone with its country code. WhatsApp's message ids hold one in base64. */
-const INTERNATIONAL = /^wamid\.|(?:\+|%2B)[1-9]\d{7}/i;
+const INTERNATIONAL = /^wamid\.|(?:\+|%2B)[1-9](?:[ ().-]{0,2}\d){7}/i;
 /** A North American or Russian phone, an SSN or a SNILS. In prose, one that is joined to a word is taken for a code. */
 const IN_GROUPS =
   /(?<!\d)(?:[2-9]\d\d[-._ ]\d{3}[-._ ]\d{4}|\d{3}[-_ ]\d{3}[-_ ]\d{2,3}[-_ ]\d\d|\d{3}-\d\d-\d{4})(?!\d)/;
@@ -67,7 +67,12 @@ export function createIdCheck(finder: Finder, patterns: MaskSettings['patterns']
     if (rest === RANDOM_PART) return false;
     // Ids that differ only in a counter or a time are searched once.
     const form = rest.replace(COUNTER_OR_EPOCH, '0');
-    return hasNumber(rest) || remembered(forms, form, isPersonalForm) || holdsKnown(id, known);
+    return (
+      hasNumber(rest) ||
+      (rest.includes('(') && hasNumber(rest.replace(/[() -]/g, ''))) ||
+      remembered(forms, form, isPersonalForm) ||
+      holdsKnown(id, known)
+    );
   };
 }
 

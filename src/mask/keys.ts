@@ -36,11 +36,11 @@ const BUILT_IN: [kind: string, ending: string][] = [
   ],
   [
     'name',
-    `(?:first|last|middle|given|family|full|maiden|sur|fore|legal|${PERSON}) ?name|name (?:first|last|middle|given|family|on card)|(?:card|account) ?holder|patronymic|fio|фио|фамилия|отчество|^имя|(?:фио|имя|фамилия) (?:клиента|получателя|отправителя|владельца)|клиент имя`,
+    `(?:first|last|middle|given|family|full|maiden|sur|fore|legal|${PERSON}) ?name|name (?:first|last|middle|given|family|on card)|(?:card|account) ?holder|patronymic|fio|фио|фамилия|отчество|^имя|клиент имя`,
   ],
   [
     'secret',
-    'password|passwd|pwd|pass ?(?:phrase|code)|secret(?: key)?|api ?key|private key|(?:access|refresh|auth|api|session) token|cvv|cvc|pin(?: code)?|otp|пароль|(?:code|secret) ?word|(?:кодовое|секретное|контрольное) слово',
+    'password|passwd|pwd|pass ?(?:phrase|code)|secret(?: key)?|api ?key|private key|(?:access|refresh|auth|api|session) token|cvv|cvc|pin(?: code)?|otp|пин(?: код)?|пароль|(?:code|secret) ?word|(?:кодовое|секретное|контрольное) слово',
   ],
 ];
 
@@ -59,6 +59,12 @@ const VALUE = /(?:^| )(?:values?|val|v|text|content|answer|data|значение
 const DEPENDENT = /^(?:name|first|last|middle|given|family|number|series|line(?: \d|s)?|имя|номер|серия|индекс)$/;
 const NO_VALUE =
   /^(?:n\/?a|none|null|unknown|undefined|string|(?:is )?required|missing|invalid|not \w{1,12}|\W?redacted\W?|<\w{1,32}>|нет|не указан.?|неизвестно)$/i;
+/** What a tool says about a password, where the password itself could stand. */
+const STATUS =
+  /^(?:yes|no|ok|true|false|free|set|sent|reset|valid|active|weak|strong|optional|(?:in)?correct|(?:chang|expir|updat|(?:un)?b?lock|enabl|disabl|verifi)ed|да|бесплатно|верный|неверный|изменен|изменён|сброшен|истек|истёк)$/i;
+/** These may follow a key: "Дата рождения клиента", `phone_home`, Salesforce's `Birthdate__c`. */
+const QUALIFIER =
+  / (?:c|pc|raw|plain|str|txt|home|work|primary|secondary|клиента|получателя|отправителя|владельца|держателя|пользователя|заемщика|пациента|сотрудника)$/;
 const FEWEST_DIGITS: Record<string, number> = {
   phone: 5,
   card: 12,
@@ -98,8 +104,14 @@ function wordsOf(key: string): string {
 }
 
 /** Whether a value could be what its key says: `"email": "sent"` and `"card": "Visa Gold"` could not. */
-export function fitsKind(kind: string, value: string): boolean {
+export function fitsKind({ kind = '', key, inherited }: KeyField, value: string): boolean {
   if (!/[\p{L}\p{N}]/u.test(value) || NO_VALUE.test(value)) return false;
+  if (kind === 'secret' && !inherited) {
+    if (/(?:pin|пин|otp)(?: code| код)?$/.test(key)) return /\d/.test(value) && /^\S{4,12}$/.test(value);
+    return /cv[vc]$/.test(key) ? /^\d{3,4}$/.test(value) : !STATUS.test(value);
+  }
+  if (kind === 'address' && /(?:address|адрес)$/.test(key))
+    return !/^\p{L}+$|^[#/]|:\/\/|^127\.0\.0\.1$|^::1$/u.test(value);
   if (kind === 'email') return value.includes('@');
   return !Object.hasOwn(FEWEST_DIGITS, kind) || digitsOf(value).length >= (FEWEST_DIGITS[kind] ?? 0);
 }
@@ -120,6 +132,7 @@ export class PersonalKeys {
     if (parent.inherited) return parent;
     const field = this.#classify(key);
     if (field.inherited || !parent.key) return field;
+    if (parent.kind === 'birth_date' && /^(?:year|month|day)$/.test(field.key)) return parent;
     if (parent.kind && TRANSPARENT.test(field.key)) return parent;
     if (!DEPENDENT.test(field.key) && this.#own.size === 0) return field;
     const nested = this.#classify(`${parent.key.replace(/(?<=ss)es$|(?<!s)s$/, '')} ${field.key}`);
@@ -148,8 +161,13 @@ export class PersonalKeys {
     if (own) field = { key: words, kind: own, inherited: true };
     else if (isValue) field = NO_FIELD;
     else {
-      const kind = ANY_ENDING.test(words) ? ENDINGS.find(({ ending }) => ending.test(words))?.kind : undefined;
-      field = { key: words, kind, pair: LABEL.test(words) ? 'label' : VALUE.test(words) ? 'value' : undefined };
+      const bare = words.replace(QUALIFIER, '');
+      const kind = ANY_ENDING.test(bare) ? ENDINGS.find(({ ending }) => ending.test(bare))?.kind : undefined;
+      field = {
+        key: kind ? bare : words,
+        kind,
+        pair: LABEL.test(words) ? 'label' : VALUE.test(words) ? 'value' : undefined,
+      };
     }
     if (this.#cache.size >= CACHED_KEYS) this.#cache.clear();
     this.#cache.set(key, field);

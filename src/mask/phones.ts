@@ -10,7 +10,7 @@ const DATE = /(?<!\d)(?:(?:19|20)\d\d([ .-])[01]?\d\1[0-3]?\d|[0-3]?\d([ .-])[0-
 const NOT_A_PHONE =
   /^(?:(?:19|20)\d\d(?: ?- ?(?:19|20)\d\d|[01]\d[0-3]\d)|\d{1,15}\.\d{1,15}|\d{1,2}([.-])\d\d\1\d\d \d\d.{0,12})$/;
 const THOUSANDS = /^\+?[1-9]\d{0,2}(?:[ .]\d{3}){1,5}$/;
-const ROUND_SUM = /^[1-9]\d{0,2}[ .]\d{3}[ .]000$/;
+const ROUND_SUM = /^[1-9]\d{0,2}[ .]\d{3}[ .]000$|^[1-9]\d{1,4}0{4}$/;
 const EXTENSION = String.raw`(?: ?(?:x|ext\.?|доб\.?) ?\d{1,6})?(?!\d)`;
 
 function phone(shape: string, accept: MaskRule['accept']): MaskRule {

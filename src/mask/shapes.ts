@@ -52,12 +52,19 @@ const API_KEY: MaskRule = {
   accept: ({ value }) => /[\dA-Z]/.test(value.slice(3)),
 };
 
+/** Which password or code it is: "for online banking", «от личного кабинета». */
+const WHICH = String.raw`(?: (?:for|to|of|on|от|для|к|на)(?: \p{L}{1,20}){1,3}| карты)?`;
+
 /** A credential of no known form, after a word that announces it. */
 const CREDENTIAL: MaskRule = {
   kind: 'secret',
-  shape:
-    /(?<=bearer |authorization: basic |(?:api[ _-]?key|secret(?:_access)?(?:_key)?|token|passw(?:or)?d|пароль)["']?(?: is|:| ?=| -)? ?["']?(?<=[ :="']))[\w+/!@#$%^&*~-][\w+/=.!@#$%^&*~-]{5,1024}(?<![.!])/gi,
-  accept: ({ value, before }) => (/\d/.test(value) && /[a-z]/i.test(value)) || before.endsWith('authorization: basic '),
+  shape: new RegExp(
+    String.raw`(?<=[ :="'])(?<=bearer |authorization: basic |(?:api[ _-]?key|secret(?:_access)?(?:_key)?|token|(?:passw(?:or)?d|пароль)${WHICH})["']?(?: is|:| ?=| [-—])? ?["']?)[\p{L}\w+/!@#$%^&*~-][\p{L}\w+/=.!@#$%^&*~-]{5,1024}(?<!\.)`,
+    'giu',
+  ),
+  accept: ({ value, before }) =>
+    (/\d/.test(value) && /\p{L}/u.test(value) && !/^\d{1,3}-\p{L}+!?$/u.test(value)) ||
+    before.endsWith('authorization: basic '),
 };
 
 /** People paste a password as it is, so it runs to the last `@` before the host. */
@@ -71,9 +78,12 @@ const URL_PASSWORD: MaskRule = {
 /** A card's or a message's short code has no form of its own, so only the words just before it give it away. */
 const SHORT_CODE: MaskRule = {
   kind: 'secret',
-  shape:
-    /(?<=(?<![\p{L}\d])(?:cv[vc]2?|pin|otp|пин|(?:pin|cv[vc]|otp|sms|security|verification|one-time)[ -]code|(?:пин|смс|sms|cv[vc])[ -]код|код (?:из (?:смс|sms|сообщения)|подтверждения))(?: number)?(?: is| was|:| ?[=—–-])? ?)\d{3,8}(?!\d|[.,-]\d)/giu,
-  accept: ({ isAmount }) => !isAmount,
+  shape: new RegExp(
+    String.raw`\d(?<=(?<![\p{L}\d])(?:cv[vc]2?|pin|otp|пин|(?:pin|cv[vc]|otp|sms|security|verification|one-time)[ -]code|(?:пин|смс|sms|cv[vc])[ -]код|код (?:из (?:смс|sms|сообщения)|подтверждения))(?: number)?${WHICH}(?: is| was|:| ?[=—–-])? ?\d)\d{2,7}(?!\d|[.,-]\d)`,
+    'giu',
+  ),
+  // "The PIN for the card ending 4821" gives the card.
+  accept: ({ isAmount, before }) => !isAmount && !/(?:ending(?: in| with)?|цифрами|стоит|costs?) $/.test(before),
 };
 
 const COLON = sign(/:/);
@@ -90,7 +100,7 @@ const GROUPS: RuleGroup[] = [
   { signs: COLON, hint: /:\/\/[^\s:/]{0,64}:/, rules: [URL_PASSWORD] },
   {
     signs: sign(/^(?:cv[vc]|pin|otp|пин|code|код)$/i) | A_DIGIT,
-    hint: /(?:cv[vc]|pin|otp|пин|code|код)\D{0,20}\d{3}/i,
+    hint: /(?:cv[vc]|pin|otp|пин|code|код)\D{0,60}\d{3}/i,
     rules: [SHORT_CODE],
   },
   { signs: SIX_DIGITS, hint: /\b[a-z]{2}\d\d[ -]?[a-z\d]{4}/i, rules: [IBAN] },

@@ -9,6 +9,8 @@ const masker = createMasker(maskSettings.parse({ patterns: { contract: 'D-\\d{8}
 
 test.each([
   'whatsapp:+14155550123',
+  '+7 (903) 555-12-34#3',
+  '(415) 555-0123',
   'tel:%2B442079460123',
   '79161234567',
   '79161234567@c.us',

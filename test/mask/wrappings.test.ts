@@ -26,6 +26,8 @@ const STRUCTURES = {
   'OTLP attributes': listed((key, value) => ({ key, value: { stringValue: value } })),
   'a list of values': listed((label, value) => ({ label, values: [value] })),
   tuples: listed((key, value) => [key, value]),
+  amoCRM: listed((field_name, value) => ({ field_id: 7, field_name, values: [{ value }] })),
+  Salesforce: Object.fromEntries(listed((key, value) => [`${key}__c`, value])),
   DynamoDB: mapped((S) => ({ S })),
   Firestore: { fields: mapped((stringValue) => ({ stringValue })) },
   pandas: mapped((value) => ({ 0: value })),
@@ -52,6 +54,9 @@ const TEXTS = {
   'labelled lines': each((key, value) => `${key.replace('_', ' ')}: ${value}`, '\n'),
   'a Markdown list': each((key, value) => `- **${key}:** ${value}`, '\n'),
   'a line of a log': `level=info ${each((key, value) => `${key}=${value}`, ' ')}`,
+  SQL: `INSERT INTO clients (${keys.join(', ')}) VALUES ('${values.join("', '")}');`,
+  'YAML blocks': each((key, value) => `${key}: |\n  ${value}`, '\n'),
+  'a connection string': `User Id=sa;${each((key, value) => `${key}=${value}`, ';')}`,
   'cut-off JSON': JSON.stringify(PERSON).slice(0, -1),
   "Python's dict": python(PERSON),
   "Python's typed values": python(STRUCTURES.DynamoDB),
@@ -95,6 +100,9 @@ test.each([
   [`/find?${new URLSearchParams({ фамилия: 'Зюзя Ктор', n: '1' })}`, /=\[NAME_1\]\+\[NAME_2\]&n=1$/],
   ['{&quot;pin&quot;: &quot;4821&quot;}', '{&quot;pin&quot;: &quot;[SECRET_1]&quot;}'],
   ['Address: 12 Larkspur Ln\nTotal: 12', 'Address: [ADDRESS_1]\nTotal: 12'],
+  ["{'dob': datetime.date(1985, 3, 12)}", "{'dob': datetime.date([BIRTH_DATE_1])}"],
+  ['{"birthday":{"year":1985,"day":12}}', '{"birthday":{"year":"[BIRTH_DATE_1]","day":"[BIRTH_DATE_2]"}}'],
+  ['Дата рождения клиента: 12.03.1985', 'Дата рождения клиента: [BIRTH_DATE_1]'],
   ['Пароль: Ромашка', 'Пароль: [SECRET_1]'],
 ])('masks %s in place', (text, masked) => {
   expect(masker.text(text)).toMatch(masked);
@@ -103,6 +111,9 @@ test.each([
 test.each([
   'First name: Please enter it as on your card\nPassword: must have 8 characters\nPIN: blocked',
   'Address: the one on file\nPhone: 2 numbers\nCard: Visa Gold\nDate of birth: DD/MM/YYYY',
+  '| PIN | Free |\n| Адрес | Бесплатно |',
+  '{"pin": "blocked", "otp": "sent", "change_pin": 150, "password": "expired"}',
+  'Лимит по телефону: 1500000',
   'Password, please.\nPhone, please.',
   '| Plan | Price |\n|---|---|\n| Mobile | 15 |\n| Card | 20 |',
   '{"required": ["first_name", "last_name"], "order": ["password", "asc"], "kinds": [["email", "phone"]]}',

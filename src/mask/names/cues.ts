@@ -1,4 +1,4 @@
-import { lookUp, THING } from '../lexicon.ts';
+import { GIVEN, lookUp, THING } from '../lexicon.ts';
 import type { Word } from './word.ts';
 
 /** How surely the words before a word say that it is a name. */
@@ -56,11 +56,11 @@ export function cueBefore({ text, start }: Word): Cue | undefined {
 }
 
 const THING_BEFORE = new RegExp(
-  String.raw`(?<=${START}(?:(?:san|santa|são|saint|(?<!\d\S? (?:\S{1,22} ){1,3})st|fort|ft|port|lake|mount|mt|los|las|new|hotel|hurricane|ул|улиц[аеуы]|пр|пр-т|просп|проспект[аеу]?|пер|переул(?:ок|ке)|бульваре?|площад[ьи]|шоссе|набережн(?:ая|ой)|метро|станци[яию]|(?<![\d.] ?)(?-i:г)|город[аеу]?|сел[ое]|пос[её]л(?:ок|ке)|аэропорт[аеу]?|им|имени|памятник[ау]?|санкт|йошкар|свят(?:ого|ой)|тц|трц|жк|ооо|зао|пао|ао|(?:тариф|вклад|магазин|салон|кафе|ресторан|отел|компани|сет|бренд|программ|акци)${RUSSIAN_END})(?:\. ?|[ -])["«]?|(?:банк|карт|пакет|сервис|приложени)${RUSSIAN_END} ["«]))`,
+  String.raw`(?<=${START}(?:(?:san|santa|são|saint|(?<!\d\S? (?:\S{1,22} ){1,3})st|fort|ft|port|lake|mount|mt|los|las|new|hotel|banco|pro|ultra|air|hurricane|ул|улиц[аеуы]|пр|пр-т|просп|проспект[аеу]?|пер|переул(?:ок|ке)|бульваре?|площад[ьи]|шоссе|набережн(?:ая|ой)|метро|станци[яию]|(?<![\d.] ?)(?-i:г)|город[аеу]?|сел[ое]|пос[её]л(?:ок|ке)|аэропорт[аеу]?|им|имени|памятник[ау]?|санкт|йошкар|свят(?:ого|ой)|тц|трц|жк|ооо|зао|пао|ао|(?:тариф|вклад|магазин|салон|кафе|ресторан|отел|компани|сет|бренд|программ|акци)${RUSSIAN_END})(?:\. ?|[ -])["«]?|(?:банк|карт|пакет|сервис|приложени)${RUSSIAN_END} ["«]))`,
   'iuy',
 );
 const THING_AFTER =
-  /(?:['’]s)? (?:International|Airport|Airlines?|Bank|Inc|Ltd|LLC|Corp|Group|Street|St|Avenue|Ave|Road|Rd|Square|Station|Cent(?:er|re)|University|College|School|Hospital|Hotel|Museum|County|City|Island|Beach|Day|Store|Card|Plan|Pay|Банк\p{L}{0,2}|(?:проспект|район|мост|вокзал|бульвар|переул|област|кра[йея]|улиц|шоссе|набережн|филиал|отделени|театр)\p{L}{0,2})(?!\p{L})|-(?:(?!то|ка)\p{Ll}{1,3}-|(?:On|Upon|чай)(?!\p{L}))/uy;
+  /(?:['’]s)? (?:International|Airport|Airlines?|Bank|Inc|Ltd|LLC|Corp|Group|Street|St|Avenue|Ave|Road|Rd|Square|Station|Cent(?:er|re)|University|College|School|Hospital|Hotel|Museum|County|City|Island|Beach|Day|Store|Card|Plan|Pay|Pro|Plus|National|Software|Foundation|Sonnet|Opus|Haiku|Банк\p{L}{0,2}|(?:проспект|район|мост|вокзал|бульвар|переул|област|кра[йея]|улиц|шоссе|набережн|филиал|отделени|театр)\p{L}{0,2})(?!\p{L})|-(?:(?!то|ка)\p{Ll}{1,3}-|(?:On|Upon|чай)(?!\p{L}))/uy;
 const IN_A_PLACE = new RegExp(`(?<=${START}(?:во?|из|под|до|по|через) )`, 'iuy');
 const ARTICLE = new RegExp(`(?<=${START}(?:the|an?|your|our) )`, 'iuy');
 
@@ -78,9 +78,11 @@ export function namesAThing(words: readonly Word[]): boolean {
   const { text } = first;
   if (at(THING_BEFORE, text, first.start) || words.some(({ end }) => at(THING_AFTER, text, end))) return true;
   if (words.length === 1 && first.has(THING) && isInAPlace(first)) return true;
-  if (words.length === 1 && at(ARTICLE, text, first.start) && text[last.end] === ' ') return true;
+  if ((words.length === 1 || !first.has(GIVEN)) && at(ARTICLE, text, first.start) && text[last.end] === ' ')
+    return true;
   // «Анастасия» in quotes is a hotel, and "at Wendy's" a restaurant.
   if (words.length === 1 && text[first.start - 1] === '«' && text[last.end] === '»' && !cueBefore(first)) return true;
   if (text.startsWith('at ', first.start - 3) && /^['’]s/.test(text.slice(last.end, last.end + 2))) return true;
-  return words.length <= 2 && (isListedPair(first.previous, first) || isListedPair(first, first.next));
+  if (words.length > 2) return words.slice(0, -1).every((word) => isListedPair(word, word.next));
+  return isListedPair(first.previous, first) || isListedPair(first, first.next);
 }

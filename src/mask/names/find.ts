@@ -44,7 +44,7 @@ function joins(word: Word, name: Word): boolean {
   if (name.has(GIVEN) && !word.has(ORDINARY)) return true;
   if (name.isFamiliar)
     return word.mayBeName || (!name.has(ORDINARY) && word.folded.length > 2 && word.next?.casing !== 'title');
-  return word.has(SURNAME) && !(name.has(SURNAME) && word.has(ORDINARY));
+  return word.has(SURNAME) && (name.has(ORDINARY) ? name.has(GIVEN) : !(name.has(SURNAME) && word.has(ORDINARY)));
 }
 
 /** The words of a name on one side of a word of it. Initials and particles count when more of the name lies past them. */

@@ -112,22 +112,24 @@ export class Word implements Traits {
   /** Whether it is a piece of an id, an address or a path. */
   get isInCode(): boolean {
     const { text, start, end } = this;
-    const before = text.slice(Math.max(0, start - 2), start);
-    return /[\d_@/\\#\]]$|[a-z\d]\.$/.test(before) || /^[\d_@[]|^\.[a-z]/.test(text.slice(end, end + 2));
+    const [before, after] = [text.slice(Math.max(0, start - 2), start), text.slice(end, end + 2)];
+    if (/[\d@\]]$/.test(before) || /^[\d@[]/.test(after)) return true;
+    // A capital still counts in a file's name, such as `Statement_Omar_Davis.pdf`.
+    return this.casing !== 'title' && (/[_/\\#]$|[a-z\d]\.$/.test(before) || /^_|^\.[a-z]/.test(after));
   }
 
   /** The word after it in one name: past a space, a hyphen, an apostrophe or an initial's full stop. */
   get next(): Word | undefined {
     const { text, end } = this;
     const start = end + (this.folded.length === 1 && text.startsWith('. ', end) ? 2 : 1);
-    const isJoined = " -'’".includes(text.charAt(end)) || (this.folded.length === 1 && text[end] === '.');
+    const isJoined = " -_'’".includes(text.charAt(end)) || (this.folded.length === 1 && text[end] === '.');
     return isJoined && isLetter(text, start) ? new Word(text, start) : undefined;
   }
 
   get previous(): Word | undefined {
     const { text, start } = this;
     const end = start - (text.startsWith('. ', start - 2) ? 2 : 1);
-    if (end <= 0 || !isLetter(text, end - 1) || !" -'’.".includes(text.charAt(end))) return undefined;
+    if (end <= 0 || !isLetter(text, end - 1) || !" -_'’.".includes(text.charAt(end))) return undefined;
     const word = new Word(text, letterStart(text, end), end);
     return text[end] !== '.' || word.folded.length === 1 ? word : undefined;
   }

@@ -64,7 +64,10 @@ function isHeader(rows: readonly Row<Cell>[], at: number, fields: KeyField[], ke
   // `first_name,city` is a header, and `first_name,Omar` a pair.
   const second = row[1]?.text ?? '';
   return (
-    next?.length === 2 && !/^[\d+]|[@[]/.test(second) && !isWholeName(second) && !asKey(next[0]?.text ?? '', keys).kind
+    next?.length === 2 &&
+    !/^[\d+]|@|^(?:\[\w+\] ?)+$/.test(second) &&
+    !isWholeName(second) &&
+    !asKey(next[0]?.text ?? '', keys).kind
   );
 }
 

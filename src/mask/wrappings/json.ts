@@ -94,8 +94,11 @@ function findHiddenKeys(leaves: Leaf[], keys: PersonalKeys): void {
     // `"columns": [{"name": "dob"}]`
     else if (leaf.field.key === 'name' && !holder.container?.isObject && HEADER_KEY.test(holder.field.key))
       place(holder);
-    const object = holder.isObject ? holder : holder.container;
-    if (object?.isObject) groups.getOrInsert(object, []).push(value);
+    if (holder.isObject) groups.getOrInsert(holder, []).push(value);
+    // `"values": ["Omar"]` and `"values": [{"value": "Omar"}]` belong with the label beside them.
+    const list = holder.isObject ? holder.container : holder;
+    if (list?.field.pair === 'value' && !list.isObject && list.container && slot.field.pair === 'value')
+      groups.getOrInsert(list.container, []).push(value);
   }
   const isHeader = ({ field }: Container): number => Number(HEADER_KEY.test(field.key));
   const table = [...rows].sort(([a], [b]) => isHeader(b) - isHeader(a));

@@ -11,9 +11,10 @@ const QUOTED = new RegExp(
   String.raw`[:=]>?\s{0,8}(?:\[|\{\s{0,8}["']?(?:${WRAPPER})["']?: ?)?[bu]?(?:"([^"\n]{1,200})"|'([^'\n]{1,200})'|«([^»\n]{1,200})»|\x60([^\x60\n]{1,200})\x60)`,
   'diy',
 );
-const BARE = /[:=](?:\*{1,2}|<\/\w{1,6}>)?[ \t]{0,16}(?:\*\*)?([^\s"'{<[][^\n|<]{0,199})/y;
+const BARE =
+  /[:=](?:\*{1,2}|<\/\w{1,6}>)?[ \t]{0,16}(?:\*\*|[|>][+-]?\r?\n[ \t]{1,40}|(?:datetime\.)?date(?:time)?\()?([^\s"'{<[][^\n|<]{0,199})/y;
 const NUMBER = new RegExp(
-  String.raw`^(?:${DATE}|[+(]{0,2}[\p{Lu}]{0,3}\d[\p{Lu}\d()./-]{0,30}(?: [(]?\d[\p{Lu}\d()./-]{0,30}){0,5}(?<![./-]))`,
+  String.raw`^(?:${DATE}|\d{4}, \d\d?, \d\d?|[+(]{0,2}[\p{Lu}]{0,3}\d[\p{Lu}\d()./-]{0,30}(?: [(]?\d[\p{Lu}\d()./-]{0,30}){0,5}(?<![./-]))`,
   'u',
 );
 const SHORTEST_NUMBER: Record<string, number> = { phone: 7, postcode: 4, birth_date: 6 };
@@ -34,7 +35,7 @@ function bareValue(rest: string, { key, kind = '', inherited }: KeyField, fromTo
       : fromTool
         ? stated
         : '';
-  const word = (/^\S*/.exec(rest)?.[0] ?? '').replace(/[.,;)]$|\*\*$/, '');
+  const word = (/^\S*/.exec(rest)?.[0] ?? '').replace(/;[\w ]+(?:=.*)?$|[.,;)]$|\*\*$/, '');
   if (kind === 'email' || kind === HANDLE) return word;
   if (kind === 'secret') {
     const isEveryday = /^\p{L}+$/u.test(word) && flagsOf(word) & ORDINARY;

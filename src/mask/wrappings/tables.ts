@@ -14,9 +14,9 @@ const CELLS = new Map(
     new RegExp(`(?: {0,8}"((?:[^"]|""){0,2000})" {0,8}|([^${mark}\\n]*))([${mark}]|\\r?\\n|$)`, 'y'),
   ]),
 );
-/** Python's lists and tuples, and JSON's lists inside other text. */
-const LIST =
-  /[[(]\s*(?=["'])((?:"[^"\n]{0,200}"|'[^'\n]{0,200}'|[\w.+-]{1,40})(?:,\s*(?:"[^"\n]{0,200}"|'[^'\n]{0,200}'|[\w.+-]{1,40})){0,200}),?\s*[\])]|[[(](\d[\w.+-]{0,40}(?:,\s*(?:"[^"\n]{0,200}"|'[^'\n]{0,200}'|[\w.+-]{1,40})){1,200})[\])]/dg;
+const VALUE = String.raw`(?:"[^"\n]{0,200}"|'[^'\n]{0,200}'|[\w.+\x60-]{1,40})`;
+/** Python's lists and tuples, JSON's lists inside other text, and the columns and values of SQL's `INSERT`. */
+const LIST = new RegExp(String.raw`[[(]\s*${VALUE}(?:,\s*${VALUE}){0,200},?\s*[\])]`, 'g');
 const ITEM = /"[^"]*"|'[^']*'|[\w.+-]+/g;
 
 /** A cell without the spaces, quotes and emphasis around it. */
@@ -51,13 +51,13 @@ function separatedRows(text: string, separator: string): Cell[][] {
 function listedRows(text: string): Cell[][] {
   return Array.from(text.matchAll(LIST), ({ 0: list, index }) =>
     Array.from(list.matchAll(ITEM), (item) => cellAt(item[0], index + item.index)),
-  );
+  ).filter((row) => row.length > 1 || /["']/.test(text.charAt((row[0]?.start ?? 0) - 1)));
 }
 
 /** The personal values in Markdown tables, CSV and lists of rows. */
 export function tableEntries(text: string, keys: PersonalKeys): Entry[] {
   const separators = text.includes('\n') ? SEPARATORS.filter(([, hint]) => hint.test(text)) : [];
   const tables = separators.map(([separator]) => separatedRows(text, separator));
-  if (/[[(]\s*["']/.test(text)) tables.push(listedRows(text));
+  if (/[[(,]\s*["']/.test(text)) tables.push(listedRows(text));
   return tables.flatMap((rows) => personalCells(rows, keys));
 }
