@@ -74,7 +74,7 @@ const ENTRY_POINTS = {
   },
   async forward() {
     await kafka.createTopic('sampled');
-    const forward = { topic: 'sampled' };
+    const forward = { topic: 'sampled', secret: 'a synthetic secret for tests' };
     const { config, serving } = await project({ kafka: { brokers: kafka.brokers, group: 'forwarded' }, forward });
     const silent = { info() {}, warn() {}, error() {} };
     const { url, stop } = await startForwarder(loadForwarderConfig(config), silent, Date.now);
