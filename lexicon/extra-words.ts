@@ -38,7 +38,7 @@ export const TOWNS = words(
 
 /** Companies, products and assistants that support desks mention, and that read as names. */
 export const BRANDS = [
-  ...words(`siri cortana gemini llama mistral bard copilot visa santander lloyds dyson philips barclays revolut monzo klarna venmo
+  ...words(`siri cortana gemini llama mistral bard copilot visa santander banco lloyds dyson philips barclays revolut monzo klarna venmo
     zelle paypal mercedes tesla hilton marriott hyatt ikea zara sephora lidl aldi tesco dior chanel armani toyota honda
     suzuki yamaha kia lexus bosch dell cisco sony nokia santa christmas easter iban sepa
     тинькофф озон авито сбер яндекс вайлдберриз мерседес мир мбит мбайт корея тыва`),
