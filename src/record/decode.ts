@@ -5,7 +5,8 @@ import type { Labels } from '../domain/labels.ts';
 import { PAYLOAD_MARK } from './attachments.ts';
 import { exportedRecord, heldRecords, otherExport } from './exports/known.ts';
 import type { ExportedRecord } from './exports/run.ts';
-import { createFieldMapper, type Fields, OUR_FORM } from './fields.ts';
+import { failedRequest } from './failed-request.ts';
+import { createFieldMapper, type Fields, isInOurForm, OUR_FORM } from './fields.ts';
 import { readInteraction } from './interaction.ts';
 import { type Invalid, orInvalid, refuse, tooLarge } from './invalid.ts';
 import { foldSteps } from './messages/fold.ts';
@@ -114,12 +115,15 @@ export function createDecoder(settings: DecoderSettings): Decoder {
       });
       if (source.text.includes(PAYLOAD_MARK) && JSON.stringify(interaction).includes(PAYLOAD_MARK))
         refuse('too_large', tooLarge(maxBytes).problem);
+      const hasOutput = 'output' in fields && !exported && !isInOurForm(fields);
+      const mayHaveFailed = hasOutput && dialogue.last.tool_calls.length === 0;
+      const failure = mayHaveFailed ? failedRequest(source.record, fields.output) : undefined;
       return {
         interaction,
         time,
         subjectId,
         source: source.isRow ? withJsonCells(source.record) : source.record,
-        ungradable: forwardedFault(delivery, source.record) ?? dialogue.ungradable,
+        ungradable: forwardedFault(delivery, source.record) ?? dialogue.ungradable ?? failure,
       };
     };
     return { requestId, slices: readLabels(fields.slices, 'slices'), open: () => orInvalid(open) };

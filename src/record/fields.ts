@@ -1,4 +1,5 @@
 import { isObject, openJson, parsePath, valueAt } from '../domain/json.ts';
+import { NULL_CELL } from './failed-request.ts';
 import { FIELDS, type Field, GROUPS, groupMember } from './settings.ts';
 
 /** A record under our names, with nothing checked yet. */
@@ -36,6 +37,7 @@ export function createFieldMapper(mapping: Record<string, string>): FieldMapper 
         // A cell cannot be null, so an empty one is absent.
         if (typeof cell === 'string') fields[name] = cell.trim() || null;
       }
+      if (typeof fields.output === 'string' && NULL_CELL.test(fields.output)) fields.output = null;
       // But no answer to a question is an empty reply. A row with neither, such as a total, is no interaction.
       if (fields.output === null && fields.input !== null && !fields.messages) fields.output = '';
       return fields;

@@ -8,7 +8,7 @@ import { isAbsent, readText } from './values.ts';
 export function readToolCall(value: unknown): ToolCall {
   const item = isObject(value) ? value : {};
   const inner = [item.function, item.custom].find(isObject) ?? item;
-  const name = inner.name ?? inner.tool ?? inner.tool_name;
+  const name = inner.name ?? inner.tool ?? inner.tool_name ?? inner.toolName;
   if (typeof name !== 'string' || name === '') {
     refuse('bad_field', 'a tool call has no name; send each as {"name": …, "arguments": …, "result": …}');
   }
@@ -22,6 +22,15 @@ export function readToolCall(value: unknown): ToolCall {
   if (error) call.error = error;
   if (item.said) call.said = readText(item.said);
   return call;
+}
+
+/** LangGraph and Pydantic AI raise these to hand over or to wait for a person. Some loggers keep only the argument. */
+const CONTROL_FLOW =
+  /^[\w.]{0,80}\b(?:ParentCommand|(?:Graph|Node)Interrupt|GraphBubbleUp|CallDeferred|ApprovalRequired)\b|^Command\((?:graph|update|goto)=|^[([]Interrupt\(value=/;
+
+/** Whether a step's error, by its type or its message, is one in which nothing has failed. */
+export function isControlFlow(error: unknown): boolean {
+  return typeof error === 'string' && CONTROL_FLOW.test(error);
 }
 
 /** How the producer marked a call or its result as failed, if it did. */

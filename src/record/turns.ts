@@ -3,12 +3,13 @@ import { isObject, type Json, parseString, textOf } from '../domain/json.ts';
 import { type Fields, isInOurForm } from './fields.ts';
 import { orInvalid, refuse } from './invalid.ts';
 import { type FoldedMessages, foldSteps, joinTexts } from './messages/fold.ts';
-import { checkNoError, checkNoPlaceholder, checkNotCut } from './messages/not-a-reply.ts';
+import { checkNoError, checkNoPlaceholder, checkNoRequest, checkNotCut } from './messages/not-a-reply.ts';
 import { contentText, isSaidOrCalled, isSurePart, knownPart } from './messages/parts.ts';
-import { isAgentMessage, messagesIn, stepsOfMessages } from './messages/read.ts';
+import { isAgentMessage, messagesIn, stepsOfMessages, stopOf } from './messages/read.ts';
 import { requestIn, requestSteps } from './messages/request.ts';
 import { responseSteps } from './messages/response.ts';
 import type { Step } from './messages/step.ts';
+import { checkStop } from './messages/stop.ts';
 import { withoutThoughts } from './messages/thoughts.ts';
 import { heldValue, plainJson, unquoted } from './structure.ts';
 import { readToolCall } from './tool-call.ts';
@@ -24,10 +25,14 @@ export interface Dialogue {
 
 export function hasReply(fields: Fields): boolean {
   if (!isAbsent(fields.output) || readList(fields.tool_calls).length > 0) return true;
-  const messages = heldValue(fields.messages);
-  const list = messagesIn(isObject(messages) ? (requestIn(messages)?.messages ?? messages) : messages);
+  const list = loggedMessages(fields.messages);
   // Whether a reply is among items of an unknown kind is for the reader to say.
   return list.some(isAgentMessage) || list.some((item) => isObject(item) && 'kind' in item);
+}
+
+function loggedMessages(written: unknown): unknown[] {
+  const messages = heldValue(written);
+  return messagesIn(isObject(messages) ? (requestIn(messages)?.messages ?? messages) : messages);
 }
 
 export function readDialogue(fields: Fields): Dialogue {
@@ -54,6 +59,8 @@ function joinFields(fields: Fields): Dialogue {
   const hasQuestion = typeof fields.input === 'string' || !response?.some(({ kind }) => kind === 'user');
   const input =
     request || isAbsent(fields.input) || !hasQuestion ? undefined : inputText(fields.input, isOurs, isEncoded);
+  if (input !== undefined && response && logged.length === 0 && !isOurs) checkNoRequest(fields.input);
+  if (isAbsent(fields.output) && logged.length > 0) checkStop(stopOf(loggedMessages(fields.messages)), logged);
   const history = logged.length > 0 ? logged : (request ?? []);
   const transcript = foldSteps(response ? withResponse(history, input, response) : history);
 

@@ -9,6 +9,8 @@ describe('no_errors', () => {
     { is_error: true },
     { result: 'Error: no such user' },
     { result: 'Ошибка: нет счёта' },
+    { result: 'An error occurred while running the tool. Please try again. Error: down' },
+    { result: '<tool_use_error>No such tool</tool_use_error>' },
     { result: { error: 'denied' } },
     { result: { isError: true } },
     { result: { status: 'error' } },

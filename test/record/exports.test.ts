@@ -86,7 +86,7 @@ test("a run's children give its calls, and the tools on offer are none", () => {
   expect(read(run('chain', { inputs: {}, outputs: { output: 'No' }, child_runs })).tool_calls).toEqual([
     { name: 'fee', arguments: {}, result: 'down', error: true },
   ]);
-  const offer = { type: 'function', function: { name: 'fee', description: '', parameters: {} } };
+  const offer = { type: 'function', function: { name: 'fee', parameters: {} } };
   const input = [...asked, { role: 'tool', content: offer }];
   expect(read(observation('GENERATION', 0, { input, output: reply })).tool_calls).toEqual([]);
 });
@@ -96,6 +96,7 @@ test.each([
   [run('chain', { parent_run_id: 'b', inputs: {}, outputs: { output: 'route' } }), 'inner step (chain)'],
   [run('llm', { inputs: {}, outputs: {} }), 'LANGSMITH_HIDE_OUTPUTS'],
   [observation('RETRIEVER', 0, { output: ['$5'] }), 'inner step (RETRIEVER)'],
+  [observation('GENERATION', 0, { model: 'embed-3', output: { count: 1 } }), 'inner step (EMBEDDING)'],
   [trace({ output: null }), 'no output'],
   [invocation({ embedding: [1] }), 'embeddings'],
 ])('does not grade what is no reply (%#)', (record, cause) => {
@@ -113,6 +114,46 @@ test.each([
   expect(fault(record)).not.toContain('SECRET');
 });
 
+test('a later model call erases neither the calls nor the prompt of the one that replied', () => {
+  const call = { role: 'assistant', tool_calls: [{ id: 'c', function: { name: 'fee', arguments: '{}' } }] };
+  const input = [
+    { role: 'system', content: 'Be kind' },
+    ...asked,
+    call,
+    { role: 'tool', tool_call_id: 'c', content: 'down' },
+  ];
+  const observations = [
+    observation('GENERATION', 1, { input: asked, output: call }),
+    observation('SPAN', 2, { name: 'fee', level: 'ERROR' }),
+    observation('GENERATION', 3, { input, output: reply }),
+    observation('GENERATION', 4, { input: [{ role: 'user', content: 'Make a title' }], output: 'Fees' }),
+  ];
+  const tool_calls = [{ name: 'fee', arguments: {}, result: 'down', error: true }];
+  const traced = (output) => read(trace({ input: 'My fee?', output, observations }));
+  expect(traced('It is $5.')).toMatchObject({ ...READ, system: 'Be kind', tool_calls });
+  expect(traced('It is $5. Anything else?').tool_calls).toEqual(tool_calls);
+});
+
+test('a failed span ends the trace only if the agent did not get over it', () => {
+  const failed = observation('SPAN', 1, { level: 'ERROR' });
+  const answer = observation('GENERATION', 2, { input: asked, output: reply });
+  for (const output of ['It is $5.', null]) {
+    expect(fault(trace({ output, observations: [failed, answer] }))).toBeUndefined();
+    const observations = [failed, { ...answer, parentObservationId: failed.id }];
+    expect(fault(trace({ output, observations }))).toContain('ended in an error');
+  }
+});
+
+test.each([
+  ["ParentCommand(Command(goto='b'))", undefined],
+  ["Command(graph='a', goto='b')", undefined],
+  ["ValueError('no ParentCommand')", "ValueError('no ParentCommand')"],
+])('a hand-off is no failed tool: %s', (error, kept) => {
+  const child_runs = [run('tool', { name: 'to_b', inputs: {}, error })];
+  const { tool_calls } = read(run('chain', { inputs: {}, outputs: { output: 'No' }, child_runs }));
+  expect(tool_calls).toEqual([{ name: 'to_b', arguments: {}, error: kept }]);
+});
+
 test('fields overrule an export', () => {
   const record = trace({ input: 'My fee?', output: { said: 'It is $5.' }, metadata: json({ intent: 'fee' }) });
   const fields = { output: 'output.said', 'slices.intent': 'metadata.intent' };
@@ -125,6 +166,7 @@ test.each([
   ['Phoenix', { 'context.span_id': 'a', 'context.trace_id': 'b', span_kind: 'LLM' }],
   ['CloudWatch Logs', { events: [{ message: '{}', ingestionTime: 1 }] }],
   ['Logs Insights', { '@timestamp': TIME, '@message': '{}' }],
+  ['."my-runs"[]', { 'my-runs': [{ messages: [] }, { messages: [] }] }],
   ['.simulations[]', { simulations: [{ messages: [] }, { messages: [] }] }],
 ])('names an export that it does not read: %s', (name, record) => {
   expect(read(record).error).toContain(name);

@@ -4,6 +4,10 @@ import { envelope } from './support.ts';
 const read = (record, more) => envelope({ text: JSON.stringify({ request_id: 'r', ...record }), ...more }).open();
 const agent = (content, more) => ({ role: 'assistant', content, ...more });
 const usage = { input_tokens: 1, output_tokens: 2 };
+const human = { type: 'human', content: 'Go' };
+const ai = (content, finish_reason) => ({ type: 'ai', content, response_metadata: { finish_reason } });
+const calling = { ...ai('', 'tool_calls'), tool_calls: [{ id: 'c', name: 'fee', args: {} }] };
+const result = { type: 'tool', tool_call_id: 'c', content: 'SECRET' };
 const FAILED = "provider's error";
 
 test.each([
@@ -57,6 +61,29 @@ test.each([
   ["{'messages': [HumanMessage(content='SECRET')]}", 'HumanMessage'],
   [agent('redacted-by-litellm'), 'redacted-by-litellm'],
   ['{"role": "assistant", "content": "SECRET...', 'cut short'],
+  ['529 {"type":"error","error":{"type":"overloaded_error","message":"SECRET"}}', FAILED],
+  ["503 UNAVAILABLE. {'error': {'code': 503, 'message': 'SECRET'}}", FAILED],
+  ['BadRequestError: 400 Bad Request: {"error":{"message":"SECRET"}}', FAILED],
+  [{ invocation_id: 'e', error_code: 'SAFETY', error_message: 'SECRET', content: null }, '(SAFETY)'],
+  [{ type: 'result', subtype: 'success', is_error: true, result: 'SECRET', session_id: 's' }, FAILED],
+  [{ type: 'result', subtype: 'error_max_turns', is_error: false, session_id: 's' }, '(error_max_turns)'],
+  [{ __error__: { error: 'GraphRecursionError', message: 'SECRET' } }, FAILED],
+  [{ choices: [{ message: agent(' \n'), finish_reason: 'length' }] }, '(length)'],
+  [{ choices: [{ message: agent(''), finish_reason: null }] }, '(unfinished)'],
+  [{ choices: [{ message: agent(''), finishReason: 'model_length' }] }, '(model_length)'],
+  [{ messages: [human, ai('', 'SAFETY')] }, '(SAFETY)'],
+  [{ messages: [human, calling, result, ai('', 'length')] }, '(length)'],
+  [[{ lc: 1, type: 'constructor', id: ['AIMessage'], kwargs: ai('', 'length') }], '(length)'],
+  [{ messages: [human, calling, result] }, "tool's result"],
+  [agent('SECRET', { toolExecutionRequests: [{ name: 'fee' }] }), '"toolExecutionRequests"'],
+  [[{ generation: 'SECRET', stop_reason: null }], FAILED],
+  [[{ type: 'response.output_text.delta', delta: 'SECRET' }], 'log the finished response'],
+  ['<coroutine object SECRET.run at 0x7f3a>', 'printed name'],
+  ['<openai.Stream object at 0x10b2>', 'printed name'],
+  ['<StreamingResponse>', 'printed name'],
+  ['[object Promise]', 'printed name'],
+  ['[object Object]', 'printed name'],
+  ['dev.bank.Reply@1b6d3586', 'printed name'],
   ['__REDACTED__', '__REDACTED__'],
   ['[REDACTED]', '[REDACTED]'],
 ])('gives errors for what is no reply, and names it (%#)', (output, name) => {
@@ -72,6 +99,34 @@ test('a request that was cut short is an error, but a question may quote one', (
   const input = '[{"role":"user","content":"Hel';
   expect(read({ input, output: agent('Hi') }).ungradable).toContain('the input holds messages');
   expect(read({ input, output: 'Hi' }).ungradable).toBeUndefined();
+});
+
+test('a request in an unknown shape is an error beside a response, but a structured question is not', () => {
+  for (const input of [{ body: { messages: [human] } }, { message: 'SECRET', preamble: 'Be kind', max_tokens: 9 }]) {
+    expect(read({ input, output: agent('Hi') }).ungradable).toMatch(/^(?!.*SECRET).*point fields.input/);
+    expect(read({ input, output: 'Hi' }).ungradable).toBeUndefined();
+  }
+  expect(read({ input: { model: 'Camry', year: 2020 }, output: agent('Hi') }).ungradable).toBeUndefined();
+});
+
+test('a blank reply is graded only if the model stopped in the ordinary way, or has a call to run', () => {
+  for (const field of ['output', 'messages']) {
+    const fault = (...messages) => read({ [field]: { messages: [human, ...messages] } }).ungradable;
+    expect(fault(ai('', 'content_filter'))).toContain('content_filter');
+    for (const last of [ai('', 'STOP'), ai('It is', 'length'), calling]) expect(fault(last)).toBeUndefined();
+  }
+});
+
+test('a blank output is a failed request only where the record says so', () => {
+  for (const output of ['', {}, 'NULL'])
+    for (const mark of [{ status: 'failure' }, { error_str: 'SECRET' }, { statusCode: 503 }, { error: { code: 1 } }]) {
+      expect(read({ input: 'Go', output, ...mark }).ungradable).toContain('the request failed');
+      expect(read({ input: 'Go', output: 'Sorry', ...mark }).ungradable).toBeUndefined();
+    }
+  expect(read({ input: 'Go', output: {}, status: 200, error: null }).ungradable).toBeUndefined();
+  expect(read({ messages: [agent('Hi')], status: 'failed' }).ungradable).toBeUndefined();
+  const row = { request_id: 'r', input: 'Go', output: '\\N', error: '\\N' };
+  expect(envelope({ row }).open()).toMatchObject({ ungradable: undefined, interaction: { output: '' } });
 });
 
 test('an unknown part in the history is an error too, also behind a forwarder', () => {
@@ -114,6 +169,12 @@ test.each(
     { id: 1, model: 'Camry', usage: 'daily' },
     { answer: 'Hello', usage },
     { answer: 'Hello', stop_reason: 'resolved' },
+    { text: 'Hello', note: 'Call back', finishReason: 'resolved' },
+    { errorCode: 'NO_ORDER', errorMessage: 'No such order' },
+    { type: 'result', is_error: true, result: 'No such order' },
+    [{ generation: 'Boomers' }, { generation: 'X' }],
+    [{ id: 1, choices: ['a', 'b'] }],
+    [{ candidates: [{ name: 'A' }] }],
     { id: 'a', image: { source: 'a.png' } },
     [{ text: 'Hello' }, { text: 'Bye' }],
     [{ type: 'image', url: 'a.png' }],
@@ -143,6 +204,12 @@ test.each([
   '[1] says so',
   "['a', 'b']",
   'Error: no such order',
+  '404 means {"error": "not found"}',
+  '<ESCALATE>',
+  'Python prints <Foo object at 0x10> for it.',
+  'analysis of your account shows no fee',
+  'It ends with </think> and then answers.',
+  'NULL',
   'Your card ends in [REDACTED].',
   'Wrap it in `<think>` and `</think>`.',
   'Like so:\n```\n<think>a</think>\n```',

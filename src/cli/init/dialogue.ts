@@ -1,4 +1,5 @@
 import { isObject } from '../../domain/json.ts';
+import { isBlank } from '../../record/failed-request.ts';
 import { orInvalid } from '../../record/invalid.ts';
 import { isAgentMessage, messagesIn, speakerOf } from '../../record/messages/read.ts';
 import { requestIn } from '../../record/messages/request.ts';
@@ -37,15 +38,19 @@ function isCall(item: unknown): boolean {
   return has('name', 'tool', 'tool_name') && has('arguments', 'args', 'input', 'result', 'output', 'response');
 }
 
-/** Whether it holds what a model returned, without the history. A failed call counts. */
+/** Whether it holds what a model returned, without the history. A failed call counts, and a blank is left out. */
 export function isModelResponse(column: Column): boolean {
-  return mostly(column, (value) => {
-    const found = orInvalid(() => {
-      const response = responseIn(heldValue(value));
-      return response && !isHistory(response.messages) && speakerOf(response.messages[0]) !== 'tool';
-    });
-    return Boolean(found);
-  });
+  const values = column.values.filter((value) => !isBlank(value));
+  return (
+    values.length > 0 &&
+    mostly({ ...column, values }, (value) => {
+      const found = orInvalid(() => {
+        const response = responseIn(heldValue(value));
+        return response && !isHistory(response.messages) && speakerOf(response.messages[0]) !== 'tool';
+      });
+      return Boolean(found);
+    })
+  );
 }
 
 /** Text under one of the names; else bare text somewhere below one; else whatever else is under one. */

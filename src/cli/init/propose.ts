@@ -3,6 +3,7 @@ import { UsageError } from '../../domain/errors.ts';
 import { formatNumber, plural } from '../../domain/format.ts';
 import { createToolkit, type Toolkit } from '../../monitor/toolkit.ts';
 import { createPrepare } from '../../pipeline/admit/prepare.ts';
+import { isBlank } from '../../record/failed-request.ts';
 import { proposeMapping } from './mapping.ts';
 import { type ConfigProposal, type Setting, settingsOf } from './proposal.ts';
 import type { FileSample } from './sample.ts';
@@ -85,7 +86,7 @@ export async function propose(given: FileSample, service: string): Promise<Confi
       `${sample.name}: no built-in grader suits these records. Run init with no file, and add your own.`,
     );
   const read = { records: sampled.length + rejected.length, valid: sampled.length, whole_file: sample.isWhole };
-  const answered = interactions.filter(({ output }) => output !== '');
+  const answered = interactions.filter(({ output }) => !isBlank(output));
   const example = answered.find(({ tool_calls }) => tool_calls.length > 0) ?? answered[0] ?? interactions[0];
   return { service, fields, settings, graders, warnings, sample: { ...read, export_of: sample.exportOf }, example };
 }

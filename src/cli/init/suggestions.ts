@@ -20,8 +20,8 @@ export const TOOLS_WORK: SuggestedGrader = {
 
 const NOT_EMPTY: SuggestedGrader = {
   key: 'answers',
-  value: { type: 'regex', pattern: '\\S' },
-  why: 'A reply should not be empty.',
+  value: { type: 'regex', pattern: '[^\\s{}]' },
+  why: 'A reply should not be empty, or an empty object.',
 };
 
 const GROUNDED: SuggestedGrader[] = [

@@ -11,13 +11,16 @@ const READS =
   /(?:^|[_. -])(?:get|list|search|find|look_?up|check|read|fetch|query|show|view|describe|retrieve|calculate|think|can|is|has)(?:$|[_. -])/i;
 const TRANSIENT =
   /\b(?:429|50[0234])\b|time[d ]{0,2}out|temporar|unavailable|rate.?limit|too many requests|try again|overloaded|connection|тайм-?аут|временно|недоступен|повторите/i;
+/** How a failure begins, in plain words or in those of the OpenAI Agents SDK, Claude Code and MCP. */
+const FAILURE =
+  /^\s*(?:error|ошибка|an error occurred while (?:running|parsing|invoking|calling|executing)|tool (?:execution|call) failed|<tool_use_error|mcp error)(?!\p{L})/iu;
 const UNFINISHED = /^(?:pending|processing|running|queued|in.progress)$/i;
 
 /** Many agents never set the error flag, and only hand the model an `Error: …` or an `{ "error": … }`. */
 export function errorOf(call: ToolCall): string | undefined {
   if (call.error) return call.error === true ? textOf(call.result) || 'an error with no message' : call.error;
   const result = parseIfJson(call.result);
-  if (typeof result === 'string') return /^\s*(error|ошибка)(?!\p{L})/iu.test(result) ? result : undefined;
+  if (typeof result === 'string') return FAILURE.test(result) ? result : undefined;
   if (!isObject(result)) return undefined;
   const { status, success, ok, errors } = result;
   // In a result, a status of "failed" is as likely to describe a payment as the call.

@@ -16,7 +16,9 @@ export function bedrockLog(record: Item): ExportedRecord | undefined {
   // A table may have a column for each nested key.
   const sideOf = (side: string, key: string): unknown =>
     cellsOf(cell(side))(side + key) ?? cell(`${side}.${side}${key}`);
-  const [input, output] = [sideOf('input', 'BodyJson'), heldValue(sideOf('output', 'BodyJson'))];
+  const [body, output] = [sideOf('input', 'BodyJson'), heldValue(sideOf('output', 'BodyJson'))];
+  // Llama's and Mistral's requests need nothing but the prompt.
+  const input = itemOf(heldValue(body)).prompt ?? body;
   const isInS3 = sideOf('input', 'BodyS3Path') ?? sideOf('output', 'BodyS3Path');
   const metadata = cellsOf(cell('requestMetadata'));
   const check = (): undefined => {

@@ -29,12 +29,12 @@ const OTHERS: [name: string, keys: RegExp[], remedy: string][] = [
   [
     'CloudWatch Logs Insights',
     [/"@message"/],
-    `take out the messages, as with jq -c '.[]["@message"] | fromjson? // .', or point fields into them`,
+    `take out the messages, as with jq -c '.. | objects | .["@message"] // select(.field == "@message").value | fromjson? // .', or point fields into them`,
   ],
   [
     'CloudWatch Logs',
     [/"(logEvents|logStreamName|ingestionTime)"/, /"message"/],
-    "take out the messages, as with jq -r '(.events // .logEvents // [.])[].message'",
+    "take out the messages, as with jq -r '.. | .message? | strings'",
   ],
   ['AWS X-Ray', [/"Segments"/, /"Document"/], 'have the agent export OTLP as well, and replay that'],
   [
@@ -63,7 +63,9 @@ export function otherExport(json: string): string | undefined {
 
 /** The way to split a file that is one object with its records in a list. */
 export function splitAdvice(path: string): string {
-  return `write one a line with jq -c '.${path}[]'`;
+  // jq takes only plain Latin names without quotes.
+  const quoted = path.replace(/(?<=^|\.)[^.[]+/g, (key) => (/^[a-z_]\w*$/i.test(key) ? key : `"${key}"`));
+  return `write one a line with jq -c '.${quoted}[]'`;
 }
 
 /** What to do with a record that has no id, if it holds a list of what look like records. */

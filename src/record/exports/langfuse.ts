@@ -6,9 +6,16 @@ import { cellsOf, dialogueOfTrace, type ExportedRecord, exchangeOf, type Run } f
 const TYPE = /^(GENERATION|SPAN|EVENT|AGENT|TOOL|CHAIN|RETRIEVER|EVALUATOR|EMBEDDING|GUARDRAIL)$/;
 const ANSWERS = /^(SPAN|AGENT|CHAIN)$/;
 
+/** Its wrapper of OpenAI's client logs an embedding as a generation. */
+function typeOf(cell: (name: string) => unknown): string {
+  const isEmbedding =
+    cell('type') === 'GENERATION' && /embed/i.test(String(cell('model') ?? cell('providedModelName')));
+  return isEmbedding ? 'EMBEDDING' : String(cell('type'));
+}
+
 function runOf(row: unknown): Run {
   const cell = cellsOf(row);
-  const type = cell('type');
+  const type = typeOf(cell);
   // Traces that came by OpenTelemetry may have their tools as plain spans.
   const attribute = cellsOf(cellsOf(cell('metadata'))('attributes'));
   const tool = attribute('gen_ai.tool.name') ?? attribute('tool.name') ?? attribute('ai.toolCall.name');
@@ -45,13 +52,19 @@ export function langfuse(record: Item): ExportedRecord | undefined {
   const steps = rows.map(runOf);
   // Newer traces leave their input and output to their first observation.
   const first = steps.find(({ parentId, kind }) => !parentId && kind === 'other');
+  // Beside other steps it may be one that the agent got over, such as a cache that was down.
+  const others = steps.filter((step) => !step.parentId && step !== first);
+  const isOvercome = others.some(
+    ({ kind, error, start }) =>
+      own.output !== undefined || (kind === 'model' && !error && String(start) > String(first?.start)),
+  );
   const root = {
     ...own,
     input: own.input ?? first?.input,
     output: own.output ?? first?.output,
-    error: own.error ?? first?.error,
+    error: own.error ?? (isOvercome ? undefined : first?.error),
   };
-  const type = String(cell('type'));
+  const type = typeOf(cell);
   const isReply =
     !isObservation || own.kind === 'model' || (!own.parentId && own.kind === 'other' && ANSWERS.test(type));
   const model = cell('model') ?? cell('providedModelName') ?? rows.findLast((step) => step.model)?.model;

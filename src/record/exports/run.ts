@@ -6,7 +6,7 @@ import { requestIn } from '../messages/request.ts';
 import { responseIn } from '../messages/response.ts';
 import { itemOf } from '../messages/step.ts';
 import { heldValue, unquoted } from '../structure.ts';
-import { readToolCall } from '../tool-call.ts';
+import { isControlFlow, readToolCall } from '../tool-call.ts';
 import { type Dialogue, readDialogue } from '../turns.ts';
 import { isAbsent } from '../values.ts';
 
@@ -109,33 +109,61 @@ function wraps(outer: unknown, reply: unknown): boolean {
   return JSON.stringify(held).includes(JSON.stringify(reply)) && parseString(reply) === undefined;
 }
 
-/** The trace's own output is what the user saw. Its last model call and its tools fill the gaps. */
-export function dialogueOfTrace(root: Run, everyStep: Run[]): Dialogue {
-  const steps = ownSteps(everyStep);
+function withoutControlFlow(run: Run): Run {
+  return isControlFlow(run.error) ? { ...run, error: undefined } : run;
+}
+
+/** The trace's own output is what the user saw. The model call that wrote it, and the other steps, fill the gaps. */
+export function dialogueOfTrace(written: Run, everyStep: Run[]): Dialogue {
+  const root = withoutControlFlow(written);
+  const steps = ownSteps(everyStep).map(withoutControlFlow);
   const models = steps.filter(({ kind }) => kind === 'model');
-  const lastModel = models.at(-1);
-  const model = lastModel && (lastModel.error || !isAbsent(lastModel.output)) ? dialogueOfRun(lastModel) : undefined;
   const own = root.error || !isAbsent(root.output) ? dialogueOfRun(root) : undefined;
-  const isWrapped = !root.error && (own?.ungradable || wraps(own?.last.output, model?.last.output));
+  const lastModel = models.at(-1);
+  const latest = lastModel && (lastModel.error || !isAbsent(lastModel.output)) ? dialogueOfRun(lastModel) : undefined;
+  const earlier = models.slice(0, -1).map((run) => orInvalid(() => dialogueOfRun(run)));
+  const calls = [...earlier, latest].flatMap((each) => (each && 'last' in each ? [each] : []));
+  // A title or a check may be generated after the reply.
+  const reply = own && textOf(own.last.output);
+  const model = calls.findLast(({ last }) => reply && textOf(last.output) === reply) ?? latest;
+  const isWrapped =
+    !root.error && model?.last.output !== '' && (own?.ungradable || wraps(own?.last.output, model?.last.output));
   const dialogue = (isWrapped ? model : undefined) ?? own ?? model;
   if (!dialogue) refuse('nothing_to_grade', 'the exported trace holds no output; export it with its input and output');
 
   const { last } = dialogue;
   const isSameAnswer = model && textOf(model.last.output) === textOf(last.output);
-  const asked = [own, model, models[0] && dialogueOfRun(models[0])].map((each) => each?.last.input);
+  const asked = [own, model, calls[0] ?? (models[0] && dialogueOfRun(models[0]))].map((each) => each?.last.input);
   last.input = asked.find((input) => input && heldValue(input) === input) ?? last.input;
   if (isSameAnswer) {
     dialogue.system ||= model.system;
     if (dialogue.earlier.length === 0) dialogue.earlier = model.earlier;
   }
-  const listed = last.tool_calls.length > 0 ? last.tool_calls : (model?.last.tool_calls ?? []);
-  last.tool_calls = withRuns(listed, steps.filter(({ kind }) => kind === 'tool').map(callOf));
+  const hasOwnCalls = dialogue === own && last.tool_calls.length > 0;
+  const listed = hasOwnCalls ? last.tool_calls : withAnswered(model?.last.tool_calls ?? [], calls);
+  // A tool that is traced as a plain span is known only by its name.
+  const names = new Set<unknown>(listed.map(({ name }) => name));
+  const tools = steps.filter(({ kind }) => kind === 'tool');
+  const ran = tools.length > 0 ? tools : steps.filter(({ kind, name }) => kind === 'other' && names.has(name));
+  last.tool_calls = withRuns(listed, ran.map(callOf), tools.length > 0);
   return dialogue;
 }
 
+/** Adds the calls whose results only other model calls were shown, such as an agent's before it handed over. */
+function withAnswered(listed: ToolCall[], models: Dialogue[]): ToolCall[] {
+  const keyOf = (call: ToolCall): string => `${call.name} ${textOf(call.arguments)}`;
+  const seen = new Set(listed.map(keyOf));
+  const others = models.toReversed().map(({ last }) => {
+    const unseen = last.tool_calls.filter((call) => call.result !== undefined && !seen.has(keyOf(call)));
+    for (const call of unseen) seen.add(keyOf(call));
+    return unseen;
+  });
+  return [...others.reverse().flat(), ...listed];
+}
+
 /** Only a tool's own step knows that it failed. Where the messages list fewer calls than ran, the steps are the truth. */
-function withRuns(listed: ToolCall[], ran: ToolCall[]): ToolCall[] {
-  if (ran.length > listed.length) return ran;
+function withRuns(listed: ToolCall[], ran: ToolCall[], areTools: boolean): ToolCall[] {
+  if (areTools && ran.length > listed.length) return ran;
   const byName = Map.groupBy(listed.toReversed(), ({ name }) => name);
   const unlisted = ran.filter(({ name, result, error }) => {
     const call = byName.get(name)?.pop();

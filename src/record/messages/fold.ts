@@ -42,7 +42,7 @@ export function foldSteps(steps: readonly Step[]): FoldedMessages {
       if (step.error) call.error = step.error;
     } else if (step.kind === 'assistant') {
       const turn = agentTurn();
-      turn.output = joinTexts(textOf(turn.output), step.text);
+      turn.output = step.continues ? textOf(turn.output) + step.text : joinTexts(textOf(turn.output), step.text);
     } else if (step.kind === 'user') transcript.unanswered = joinTexts(transcript.unanswered ?? '', step.text);
     else transcript.system = joinTexts(transcript.system, step.text);
   }

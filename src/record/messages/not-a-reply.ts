@@ -1,9 +1,9 @@
 import { isObject } from '../../domain/json.ts';
 import { cannotGrade } from '../invalid.ts';
 import { heldValue } from '../structure.ts';
-import { speakerOf } from './read.ts';
+import { holdsMessages, speakerOf } from './read.ts';
 import { firstOf, hasAny, type Item, itemOf } from './step.ts';
-import { failedCall, unknownResponse } from './unreadable.ts';
+import { failedCall, unknownRequest, unknownResponse } from './unreadable.ts';
 
 /** What stands beside `error` in a provider's body. With any other key filled, it is an agent's own answer. */
 const BESIDE_ERROR =
@@ -16,10 +16,16 @@ const GATEWAYS_MESSAGE =
 /** How SDKs and proxies print a failure. */
 const PRINTED_ERROR =
   /^\s*(?:Error code: [45]\d\d - [{[]|(?:litellm|openai|anthropic)\.\w+Error: |An error occurred \(\w+\) when calling the |upstream connect error |(?:<!doctype html>\s*)?<html>\s*<head>\s*<title>5\d\d )/i;
+/** A status before the provider's body, as the SDKs of Anthropic and Google write it. */
+const STATUS_AND_BODY =
+  /^\s*(?:API Error: [45]\d\d\b|(?:[\w.]{0,60}Error: )?[45]\d\d(?: [A-Z][A-Za-z_]{1,24}){0,3}[ .:-]{1,3}(?:\[?\{\s*\\?["'](?:error\\?["']|type\\?["']: ?\\?["']error)|status code \(no body\)))/;
+/** What Python, JavaScript, Java and Langfuse print for an object that has no text of its own. */
+const DEFAULT_REPR =
+  /^\s*"?(?:<[\w.]{1,200} [^\n]{0,200}\bat 0x[\da-fA-F]+>|<(?:(?:async_)?generator|coroutine|\w{0,40}[a-z](?:Response|Stream|Generator|Iterator)|Stream|Response \[\d{3}[\w ]{0,40}\])>|(?:\[object [A-Z]\w{0,40}\],?)+|Promise \{ <pending> \}|(?:[a-z]\w{0,40}\.){2,12}[A-Z][\w$]{0,80}@[\da-f]{5,8})"?\s*$/;
 const PRINTED_OBJECT =
   /^\s*(?:\{'messages': |(?:sdk_http_response=.* )?candidates=)?\[?(?:((?:Chat|Model|GenerateContent|AI|Human|System|Tool|Text|Agent|AgentRun|Run|Task|Crew)?(?:Completion|Message|Response|Result|Output|Candidate)(?:Message|Chunk)?)\(\s*\w+=|content=['"[][\s\S]* (additional_kwargs)=|(?:event: \S+\s+)?(data): \{"(?:id|type|choices|candidates)")/;
 const REDACTED =
-  /^\s*"?(redacted-by-litellm|__REDACTED__|REDACTED|[<[](?:redacted|elided|filtered|masked)[>\]]|<truncated due to size exceeding limit>|<fully masked due to failed mask function>|\[object Object\])"?\s*$/i;
+  /^\s*"?(redacted-by-litellm|__REDACTED__|REDACTED|[<[](?:redacted|elided|filtered|masked)[>\]]|<truncated due to size exceeding limit>|<fully masked due to failed mask function>)"?\s*$/i;
 
 function isErrorBody(body: Item): boolean {
   const filled = Object.keys(body).filter((key) => body[key] !== null);
@@ -38,6 +44,7 @@ function isErrorBody(body: Item): boolean {
   }
   if (body.object === 'error' || '__type' in body || '$fault' in body)
     return hasAny(body, 'message', 'Message', '$fault');
+  if (isObject(body.__error__)) return true;
   if (/^AI_\w+Error$/.test(String(body.name))) return true;
   const isBare = filled.every((key) => /^(message|detail|error|status(_?code)?)$/i.test(key));
   const text = body.message ?? body.detail;
@@ -49,7 +56,7 @@ function isErrorBody(body: Item): boolean {
 /** An error holds no forbidden word and no refusal, so graded as a reply it would pass. */
 export function checkNoError(value: unknown): void {
   if (typeof value === 'string') {
-    if (PRINTED_ERROR.test(value)) failedCall();
+    if (PRINTED_ERROR.test(value) || STATUS_AND_BODY.test(value)) failedCall();
   } else if (isErrorBody(Array.isArray(value) && value.length === 1 ? firstOf(value) : itemOf(value))) failedCall();
 }
 
@@ -57,6 +64,10 @@ export function checkNoError(value: unknown): void {
 export function checkNoPlaceholder(reply: string): void {
   const marker = REDACTED.exec(reply)?.[1];
   if (marker) cannotGrade(`the reply was replaced by "${marker}" before it was logged; have the logger keep the text`);
+  if (DEFAULT_REPR.test(reply))
+    cannotGrade(
+      'the reply is the printed name of an object, such as a stream or a promise; await it, and log its text',
+    );
   const [, printed, dumped, streamed] = PRINTED_OBJECT.exec(reply) ?? [];
   if (printed || dumped)
     cannotGrade(
@@ -111,6 +122,18 @@ function isWrapper(value: unknown): boolean {
   );
   if (has(STOP_KEY)) return spent || has(MODEL_KEY) || Object.keys(top).some((key) => key !== 'id' && ID_KEY.test(key));
   return spent && (has(MODEL_KEY) || hasAny(top, 'choices', 'candidates', 'usageMetadata', 'usage_metadata'));
+}
+
+const SETTING_KEY = /^(max_?(new_?|output_?|completion_?)?tokens|top_?p|(generation|inference)_?config)$/i;
+
+/** Refuses a request in a shape that no provider reads. Its prompt and history would count as the user's words. */
+export function checkNoRequest(written: unknown): void {
+  const value = heldValue(written);
+  const isRequest = (item: Item): boolean =>
+    Object.keys(item).some((key) => SETTING_KEY.test(key)) ||
+    ('model' in item && hasAny(item, 'stream', 'tools', 'preamble', 'chat_history')) ||
+    [item.messages, item.contents].some((list) => Array.isArray(list) && holdsMessages(list));
+  if (itemsNear(value, SEARCH_DEPTH).some(isRequest)) unknownRequest(value);
 }
 
 /** Refuses a response in a shape that no provider reads. */

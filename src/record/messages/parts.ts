@@ -59,8 +59,11 @@ function unknown(part: Item): Part[] {
 
 /** What the reader of some parts saw. An attachment is only named. */
 export function textOfParts(parts: Part[]): string {
-  const isCut = parts.some((part) => part.kind === 'text' && part.isCited);
-  return parts.flatMap((part) => ('text' in part && part.text !== '' ? [part.text] : [])).join(isCut ? '' : '\n');
+  const isCut = parts.some((part) => part.kind === 'text' && part.isPiece);
+  const shown = parts.flatMap((part) => ('text' in part && part.text !== '' ? [part] : []));
+  const runsOn = (at: number): boolean =>
+    at === 0 || (isCut && shown[at]?.kind === 'text' && shown[at - 1]?.kind === 'text');
+  return shown.map(({ text }, at) => (runsOn(at) ? text : `\n${text}`)).join('');
 }
 
 /** The text of a system prompt or a question, which may be a list of parts or a whole message. */

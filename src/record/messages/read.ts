@@ -1,11 +1,23 @@
 import { isObject, openJson } from '../../domain/json.ts';
 import { refuse } from '../invalid.ts';
+import { heldValue } from '../structure.ts';
 import { isAbsent, readList } from '../values.ts';
 import { isSurePart, knownPart, partsOf, resultOf, textOfParts } from './parts.ts';
 import { readByAny } from './providers/all.ts';
-import { callPart, hasAny, type Item, itemOf, type Part, resultPart, type Speaker, type Step } from './step.ts';
+import {
+  CALL_KEYS,
+  callPart,
+  hasAny,
+  type Item,
+  itemOf,
+  type Part,
+  resultPart,
+  type Speaker,
+  type Step,
+  stopIn,
+} from './step.ts';
 import { withoutThoughts } from './thoughts.ts';
-import { unknownPart } from './unreadable.ts';
+import { unknownPart, unreadCalls } from './unreadable.ts';
 
 type Role = Speaker | 'tool' | 'thought';
 
@@ -16,6 +28,8 @@ const ROLES = new Map<string, Role>([
   ...['tool', 'function'].map((role) => [role, 'tool'] as const),
   ...['thinking', 'reasoning'].map((role) => [role, 'thought'] as const),
 ]);
+
+const LIKE_CALLS = /(tool|function)s?[_-]?(call|use|invocation|request|execution)s?(_?(requests|list|chunks))?$/i;
 
 /** A message as a `role` with its `content`, whichever form it was stored in. */
 function plainMessage(written: unknown): Item {
@@ -36,8 +50,14 @@ function roleIn(message: Item): Role | undefined {
 /** Who speaks, if this is surely a message. An agent's own data may have a `role` or a `type` too. */
 export function speakerOf(written: unknown): Role | undefined {
   const message = plainMessage(written);
-  const hasBody = hasAny(message, 'content', 'parts', 'tool_calls', 'function_call', 'refusal');
+  const hasBody = hasAny(message, 'content', 'parts', ...CALL_KEYS, 'refusal');
   return 'role' in message && hasBody ? roleIn(message) : undefined;
+}
+
+/** Why the model stopped, if the last of some messages says so. */
+export function stopOf(messages: unknown[]): unknown {
+  const last = plainMessage(messages.at(-1));
+  return roleIn(last) === 'assistant' ? stopIn(last) : undefined;
 }
 
 /** Whether a list is one of messages. Pairs are not enough to go by, since a table's rows are pairs too. */
@@ -66,9 +86,7 @@ export function stepsOf(written: unknown, index = 0): Step[] {
   const isList = Array.isArray(message.parts) && (message.parts.length > 0 || isAbsent(message.content));
   const content = isList ? message.parts : (message.content ?? message.parts ?? message.text);
   if (role === 'tool') return stepsOfParts('assistant', toolParts(message, content, isList));
-  const calls = [...readList(message.tool_calls), ...readList(message.function_call)].flatMap((call) =>
-    callPart(itemOf(call).id, call),
-  );
+  const calls = listedCalls(message);
   if (
     content === undefined &&
     calls.length === 0 &&
@@ -78,8 +96,39 @@ export function stepsOf(written: unknown, index = 0): Step[] {
     refuse('bad_field', `messages[${index}] has no content; put its text under "content"`);
   const parts = partsOf(content, isList);
   if (message.refusal && textOfParts(parts) === '') parts.push(...partsOf(message.refusal));
+  // Gemini's own SDKs join the texts of a reply with nothing between them.
+  if (message.role === 'model') for (const part of parts) if (part.kind === 'text') part.isPiece = true;
   const steps = stepsOfParts(role, withCalls(parts, calls));
+  if (role === 'assistant' && !steps.some(({ kind }) => kind === 'call')) checkNoCallsLeft(message);
   return steps.length > 0 ? steps : [{ kind: role, text: '' }];
+}
+
+function listedCalls(message: Item): Part[] {
+  const listOf = (holder: Item): unknown[] =>
+    CALL_KEYS.map((key) => readList(holder[key])).find((list) => list.length > 0) ?? [];
+  const calls = listOf(message);
+  return (calls.length > 0 ? calls : listOf(itemOf(message.additional_kwargs))).flatMap((call) =>
+    callPart(itemOf(call).id, call),
+  );
+}
+
+/** A call that was dropped would pass every check of tools. */
+function checkNoCallsLeft(message: Item): void {
+  for (const key of Object.keys(message)) {
+    const held = LIKE_CALLS.test(key) ? heldValue(message[key]) : undefined;
+    if (typeof held === 'object' && Object.keys(held ?? {}).length > 0) unreadCalls(key);
+  }
+}
+
+/** Langfuse writes the tools on offer into a LangChain model's input, each as a tool's message. */
+function isOffer(content: Item, message: Item): boolean {
+  const tool = itemOf(content.function ?? content);
+  if (hasAny(tool, 'function_declarations', 'functionDeclarations', 'toolSpec')) return true;
+  if (!('name' in tool) || 'arguments' in tool) return false;
+  return (
+    content.type === 'function' ||
+    (hasAny(tool, 'parameters', 'input_schema') && ('description' in tool || !message.name))
+  );
 }
 
 /** A tool's message is one result, unless it is a list of parts that each say which call they answer. */
@@ -90,9 +139,7 @@ function toolParts(message: Item, content: unknown, isList: boolean): Part[] {
     isSurePart(part) &&
     !knownPart(part)?.some((piece) => 'text' in piece);
   const list = typeof content === 'string' && !id ? openJson(content) : content;
-  // Langfuse writes the tools on offer into a LangChain model's input, each as a tool's message.
-  const offered = itemOf(itemOf(list).function ?? list);
-  if (!id && 'name' in offered && hasAny(offered, 'parameters', 'input_schema') && 'description' in offered) return [];
+  if (!id && isOffer(itemOf(list), message)) return [];
   if (!Array.isArray(list) || (id && !isList) || !list.some(isToolPart)) return resultPart(id, content, message);
   return partsOf(list, true).filter((part) => !('text' in part));
 }

@@ -1,14 +1,31 @@
 import { isObject } from '../../domain/json.ts';
+import { isBlank } from '../failed-request.ts';
 import { cannotGrade } from '../invalid.ts';
 import { heldValue } from '../structure.ts';
 import { isAbsent } from '../values.ts';
 import { checkNoError, checkNoWrapper } from './not-a-reply.ts';
 import { isSaidOrCalled, isSurePart, knownPart } from './parts.ts';
 import { readByAny } from './providers/all.ts';
-import { streamedResponse } from './providers/anthropic.ts';
-import { holdsMessages, messagesIn, speakerOf, stepsOfMessages } from './read.ts';
+import { holdsMessages, messagesIn, speakerOf, stepsOfMessages, stopOf } from './read.ts';
 import { hasAny, itemOf, type ModelResponse, type Step, said } from './step.ts';
-import { checkStop } from './stop.ts';
+import { checkStop, isSilent } from './stop.ts';
+import { joinedStream } from './streams.ts';
+import { withoutThoughts } from './thoughts.ts';
+
+/** Where a graph keeps its answer when its messages are only its workings. */
+const ANSWER_KEYS = [
+  'final_answer',
+  'finalAnswer',
+  'final_response',
+  'finalResponse',
+  'final_output',
+  'finalOutput',
+  'answer',
+  'output',
+  'response',
+  'reply',
+  'generation',
+];
 
 /** A call or a result with its id, which an agent's own "action" lacks. */
 function isToolItem(item: unknown): boolean {
@@ -26,9 +43,9 @@ function isThought(item: unknown): boolean {
 }
 
 function responseInList(list: unknown[]): ModelResponse | undefined {
-  const streamed = streamedResponse(list);
+  const streamed = joinedStream(list);
   if (streamed) return streamed;
-  if (holdsMessages(list)) return { messages: list, stop: itemOf(list.at(-1)).finish_reason };
+  if (holdsMessages(list)) return { messages: list };
   const isParts =
     list.some(isToolItem) || (list.every(knownPart) && list.some((part) => isSaidOrCalled(part) || isThought(part)));
   return isParts ? { messages: [said(list)] } : undefined;
@@ -39,19 +56,23 @@ export function responseIn(value: unknown): ModelResponse | undefined {
   if (Array.isArray(value)) return responseInList(messagesIn(value));
   if (!isObject(value)) return undefined;
   const response = readByAny((provider) => provider.response?.(value));
-  if (response) return response;
+  // A whole response says why it stopped, unless it was cut off.
+  if (response) return { ...response, stop: response.stop ?? stopOf(response.messages) ?? 'unfinished' };
   const speaker = speakerOf(value);
   if (
     speaker &&
     (/^(assistant|model|user)$/.test(String(value.role)) ||
       hasAny(value, 'tool_call_id', 'kwargs', 'additional_kwargs'))
   )
-    return { messages: [value], stop: value.finish_reason };
+    return { messages: [value] };
   if (isToolItem(value)) return { messages: [said([value])] };
   // LangGraph's state, whose `structured_response` is the answer when the agent was given a format.
   const messages = messagesIn(value.messages);
   if (!holdsMessages(messages)) return undefined;
-  const answer = value.structured_response ?? value.structuredResponse;
+  const structured = value.structured_response ?? value.structuredResponse;
+  const answer =
+    structured ??
+    ANSWER_KEYS.map((key) => value[key]).find((each) => /string|object/.test(typeof each) && !isBlank(each));
   return { messages, answer };
 }
 
@@ -69,15 +90,26 @@ export function responseSteps(written: unknown): Step[] | undefined {
     return undefined;
   }
   const steps = stepsOfMessages(response.messages);
-  if (!isAbsent(response.answer)) {
+  const stop = response.stop ?? stopOf(response.messages);
+  if (isAbsent(response.answer)) checkStop(stop, steps);
+  else {
     if (steps.at(-1)?.kind === 'assistant') steps.pop();
-    steps.push({ kind: 'assistant', text: JSON.stringify(response.answer) });
+    steps.push({ kind: 'assistant', text: answerText(response.answer) });
   }
-  const answer = steps.slice(steps.findLastIndex(({ kind }) => kind === 'user') + 1);
-  checkStop(response.stop, answer);
-  if (steps.length > 0 && !answer.some(({ kind }) => kind === 'assistant' || kind === 'call'))
+  const turn = steps.slice(steps.findLastIndex(({ kind }) => kind === 'user') + 1);
+  const endsOnResult = !stop && steps.at(-1)?.kind === 'result' && isSilent(steps);
+  if (endsOnResult || (steps.length > 0 && !turn.some(({ kind }) => kind === 'assistant' || kind === 'call')))
     cannotGrade(
       "the output ends with a question or a tool's result, and holds no reply; send the agent's reply as output",
     );
+  const [first] = steps;
+  if (response.continues && first?.kind === 'assistant') first.continues = true;
   return steps.length > 0 ? steps : [{ kind: 'assistant', text: '' }];
+}
+
+/** A graph may keep the model's whole message as its answer. Its calls are in the messages already. */
+function answerText(answer: unknown): string {
+  if (typeof answer === 'string') return withoutThoughts(answer);
+  const last = responseSteps(answer)?.at(-1);
+  return last?.kind === 'assistant' ? last.text : JSON.stringify(answer);
 }

@@ -25,11 +25,25 @@ export function unknownPart(part: unknown): never {
   );
 }
 
-export function unknownResponse(value: unknown): never {
-  const shape = shapeOf(Array.isArray(value) ? value[0] : value);
+export function unreadCalls(key: string): never {
   return cannotGrade(
-    `the output is a model's response ${shape}, which cannot be read; point fields.output at the reply in it`,
+    `a message holds calls under ${isName(key) ? `"${key}"` : 'a key'}, which cannot be read; send them as tool_calls`,
   );
+}
+
+export function unknownRequest(value: unknown): never {
+  return cannotGrade(
+    `the input is a request to a model ${shapeOf(value)}, which cannot be read; point fields.input at the question or the messages in it`,
+  );
+}
+
+export function unknownResponse(value: unknown): never {
+  // A path into a list of chunks would grade one fragment of the reply.
+  const isList = Array.isArray(value);
+  const isChunk = /chunk|delta/i.test(shapeOf(value));
+  const remedy = isList || isChunk ? 'log the finished response' : 'point fields.output at the reply in it';
+  const what = isList ? "a list of a model's chunks or events, the first" : "a model's response";
+  return cannotGrade(`the output is ${what} ${shapeOf(isList ? value[0] : value)}, which cannot be read; ${remedy}`);
 }
 
 /** `reason` is the provider's word for what went wrong. */

@@ -64,6 +64,38 @@ test('with no sample, the config passes check and its JSON Schema, and is replac
   expect(readFileSync(file, 'utf8')).toBe(text);
 });
 
+const asking = (n) => [{ role: 'user', content: `${QUESTION} ${n}` }];
+const completion = { choices: [{ message: { role: 'assistant', content: ANSWER } }] };
+
+test.each([
+  [
+    'log.jsonl',
+    lines((n) => ({
+      id: n,
+      messages: asking(n),
+      response: n % 3 ? completion : {},
+      status: n % 3 ? 'success' : 'failure',
+    })),
+  ],
+  [
+    'log.csv',
+    stringify(
+      Array.from({ length: 60 }, (_, n) => ({
+        id: n,
+        question: QUESTION,
+        answer: n % 3 ? ANSWER : 'NULL',
+        error: n % 3 ? '' : 'timeout',
+      })),
+      { header: true },
+    ),
+  ],
+])('failed requests in %s are pointed out, and are not the example', async (name, content) => {
+  const { run } = await init(content, name);
+  const { stdout, stderr } = await run('init', name, '--force');
+  expect(stdout + stderr).toMatch(/20 records cannot be graded.*request\s+failed/s);
+  expect(stdout).toContain(ANSWER.slice(0, 20));
+});
+
 test('keys cannot change the structure, read the environment or leak', async () => {
   const keys = ['${HOME} topic', 'topic\ndatabase: x', 'topic ann@mail.example', "topic' ]", 'topic: a #b', 'null'];
   const odd = (n) => Object.fromEntries(keys.map((key) => [key, `v${n % 2}`]));

@@ -2,6 +2,7 @@ import {
   attachmentPart,
   callPart,
   firstOf,
+  hasAny,
   type Item,
   itemOf,
   type ModelResponse,
@@ -10,6 +11,7 @@ import {
   said,
   textPart,
 } from '../step.ts';
+import { failedCall } from '../unreadable.ts';
 
 const UNSEEN = /^(compaction|fallback|mcp_tool_listing|tool_(addition|removal))$/;
 
@@ -27,7 +29,7 @@ export function streamedResponse(events: unknown[]): ModelResponse | undefined {
     stop = stop_reason ?? stop;
   }
   // A stream with no reason to stop was cut off.
-  return { messages: [said([...blocks.values()])], stop: stop ?? 'error' };
+  return { messages: [said([...blocks.values()])], stop: stop ?? 'error', continues: true };
 }
 
 export const anthropic: Provider = {
@@ -45,8 +47,14 @@ export const anthropic: Provider = {
   },
 
   response(body) {
+    // The last message of the Claude Agent SDK.
+    if (body.type === 'result' && 'is_error' in body && hasAny(body, 'session_id', 'num_turns')) {
+      if (body.subtype !== 'success') failedCall(body.subtype);
+      if (body.is_error) failedCall();
+      return { messages: [said(body.result ?? '')], answer: body.structured_output, stop: body.stop_reason ?? 'stop' };
+    }
     if (!('stop_reason' in body)) return undefined;
     const content = Array.isArray(body.content) ? body.content : body.completion;
-    return content === undefined ? undefined : { messages: [said(content)], stop: body.stop_reason };
+    return content === undefined ? undefined : { messages: [said(content)], stop: body.stop_reason, continues: true };
   },
 };

@@ -42,7 +42,7 @@ export const bedrock: Provider = {
 
   response(body) {
     const { message } = itemOf(body.output);
-    if (itemOf(message).role === 'assistant') return { messages: [message], stop: body.stopReason };
+    if (itemOf(message).role === 'assistant') return { messages: [message], stop: body.stopReason, continues: true };
     const [titan, mistral] = [firstOf(body.results), firstOf(body.outputs)];
     if ('outputText' in titan && 'completionReason' in titan)
       return { messages: [said(titan.outputText)], stop: titan.completionReason };

@@ -9,8 +9,8 @@ export const common: Provider = {
   part(part, type) {
     if (THOUGHT.test(type) || (part.thought === true && hasAny(part, 'text', 'content'))) return [];
     if (TEXT.test(type)) {
-      const isCited = Array.isArray(part.citations) && part.citations.length > 0;
-      return textPart(part.text ?? part.refusal ?? part.content, isCited);
+      const isPiece = Array.isArray(part.citations) && part.citations.length > 0;
+      return textPart(part.text ?? part.refusal ?? part.content, isPiece);
     }
     const media = MEDIA.exec(type)?.[1];
     if (!media) return undefined;

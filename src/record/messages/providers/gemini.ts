@@ -16,7 +16,7 @@ import { failedCall } from '../unreadable.ts';
 const INTERPRETER = 'code_execution';
 
 /** REST and JavaScript write camel case. Python writes snake case, and null for every key that is not set. */
-function camelCased(value: unknown): Item {
+export function camelCased(value: unknown): Item {
   const entries = Object.entries(itemOf(value)).filter(([, item]) => item !== null);
   return Object.fromEntries(
     entries.map(([key, item]) => [key.replace(/_([a-z])/g, (_all, letter: string) => letter.toUpperCase()), item]),
@@ -78,8 +78,10 @@ export const gemini: Provider = {
     const { content, finishReason } = body.candidates ? camelCased(firstOf(body.candidates)) : body;
     const { role, parts } = itemOf(content);
     const isCandidate = body.candidates && (Array.isArray(parts) || /^[A-Z_]+$/.test(String(finishReason)));
-    if (role !== 'model' && !isCandidate) return undefined;
+    const stop = finishReason ?? body.errorCode;
+    const isFailedEvent = body.errorCode && (body.invocationId || (body.author && body.actions) || body.usageMetadata);
+    if (role !== 'model' && !isCandidate && !isFailedEvent) return undefined;
     const history = Array.isArray(body.automaticFunctionCallingHistory) ? body.automaticFunctionCallingHistory : [];
-    return { messages: [...history, { role: 'model', parts: parts ?? [] }], stop: finishReason };
+    return { messages: [...history, { role: 'model', parts: parts ?? [] }], stop };
   },
 };

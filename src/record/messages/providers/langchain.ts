@@ -6,7 +6,7 @@ import { attachmentPart, firstOf, hasAny, type Item, itemOf, type Provider, said
 const KIND = /^(human|ai|system|tool|function|chat|generic|remove)(?:Message(?:Chunk)?)?$/i;
 
 /** The three stored forms: a constructor's arguments, `{ type, data }`, and a plain dump. */
-function unwrapped(message: Item): [kind: unknown, fields: Item] {
+export function unwrapped(message: Item): [kind: unknown, fields: Item] {
   if (message.type === 'constructor' && Array.isArray(message.id)) return [message.id.at(-1), itemOf(message.kwargs)];
   return [message.type, 'content' in itemOf(message.data) ? itemOf(message.data) : message];
 }
@@ -51,8 +51,7 @@ export const langChain: Provider = {
       return isText ? { messages: [said(generation.text)], stop } : undefined;
     }
     const [type, fields] = unwrapped(body);
-    const { finish_reason, stop_reason, stopReason } = itemOf(fields.response_metadata);
     const isReply = /^(ai|AIMessage(Chunk)?)$/.test(String(type)) && 'content' in fields;
-    return isReply ? { messages: [body], stop: finish_reason ?? stop_reason ?? stopReason } : undefined;
+    return isReply ? { messages: [body] } : undefined;
   },
 };

@@ -38,7 +38,7 @@ export const openAiResponses: Provider = {
   response(body) {
     if (body.object !== 'response') return undefined;
     if (body.error || /^(failed|cancelled|queued|in_progress)$/.test(String(body.status))) failedCall(body.status);
-    const stop = body.status === 'incomplete' ? (itemOf(body.incomplete_details).reason ?? body.status) : undefined;
+    const stop = body.status === 'incomplete' ? (itemOf(body.incomplete_details).reason ?? body.status) : 'stop';
     return Array.isArray(body.output) ? { messages: body.output, stop } : undefined;
   },
 };

@@ -4,6 +4,7 @@ import { callPart, firstOf, hasAny, type Item, itemOf, type Part, type Provider,
 
 const UNSEEN = /^(step-start|source(-url|-document)?|tool-approval-(request|response)|data-.+)$/;
 const OUTPUT = /^(text|json|content|error-text|error-json|execution-denied)$/;
+const STOP = /^(stop|length|content-filter|tool-calls|error|other|unknown)$/;
 const DENIED = 'The call was not approved.';
 
 function callOf(part: Item, name = part.toolName): Part[] {
@@ -42,8 +43,10 @@ export const vercel: Provider = {
   part(part, type) {
     if (UNSEEN.test(type) || (type === 'custom' && 'kind' in part)) return [];
     if ('state' in part && 'toolCallId' in part) return invocationOf(part, part.toolName ?? type.replace(/^tool-/, ''));
-    if (type === 'tool-call') return callOf(part);
-    if (type === 'tool-result') return resultOf(part);
+    // Its telemetry leaves the type out.
+    const isBare = type === '' && 'toolCallId' in part && 'toolName' in part;
+    if (type === 'tool-result' || (isBare && hasAny(part, 'output', 'result'))) return resultOf(part);
+    if (type === 'tool-call' || isBare) return callOf(part);
     if (type === 'tool-error') {
       // An Error is written to JSON as {}.
       const { message = JSON.stringify(part.error) === '{}' ? '' : part.error } = itemOf(part.error);
@@ -64,6 +67,8 @@ export const vercel: Provider = {
     const last = steps.at(-1) ?? body;
     if (!('finishReason' in last)) return undefined;
     const stop = itemOf(last.finishReason).unified ?? last.finishReason;
+    // An agent's own reply may have a `finishReason` too.
+    if (!STOP.test(String(stop)) && !hasAny(last, 'usage', 'toolCalls', 'providerMetadata')) return undefined;
     if (isObject(body.object) && 'usage' in body) return { messages: [said(JSON.stringify(body.object))], stop };
     const isStep = Array.isArray(last.content) || typeof last.text === 'string';
     return isStep ? { messages: steps.map(stepMessage), stop } : undefined;
