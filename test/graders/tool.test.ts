@@ -31,6 +31,7 @@ describe('no_errors', () => {
 
   test.each([
     { result: 'Errors: none' },
+    { result: 'An error occurred in March, and the fee was refunded' },
     { result: { status: 'failed' } },
     { result: { error: null, amount: 1 } },
     { result: { ok: true, errors: [] } },

@@ -173,6 +173,7 @@ test.each(
     { errorCode: 'NO_ORDER', errorMessage: 'No such order' },
     { type: 'result', is_error: true, result: 'No such order' },
     [{ generation: 'Boomers' }, { generation: 'X' }],
+    [{ task: 'Pay', done: false }],
     [{ id: 1, choices: ['a', 'b'] }],
     [{ candidates: [{ name: 'A' }] }],
     { id: 'a', image: { source: 'a.png' } },

@@ -1,6 +1,7 @@
 import { isObject } from '../../domain/json.ts';
 import { isBlank } from '../../record/failed-request.ts';
 import { orInvalid } from '../../record/invalid.ts';
+import { isStream } from '../../record/messages/not-a-reply.ts';
 import { isAgentMessage, messagesIn, speakerOf } from '../../record/messages/read.ts';
 import { requestIn } from '../../record/messages/request.ts';
 import { responseIn } from '../../record/messages/response.ts';
@@ -48,7 +49,8 @@ export function isModelResponse(column: Column): boolean {
         const response = responseIn(heldValue(value));
         return response && !isHistory(response.messages) && speakerOf(response.messages[0]) !== 'tool';
       });
-      return Boolean(found);
+      // A stream is taken whole, even to be refused: a path into it would grade one chunk.
+      return Boolean(found) || orInvalid(() => isStream(heldValue(value))) === true;
     })
   );
 }

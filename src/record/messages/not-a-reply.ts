@@ -103,6 +103,15 @@ function itemsNear(value: unknown, depth: number): Item[] {
   return [value as Item, ...Object.values(value).flatMap((item) => itemsNear(item, depth - 1))];
 }
 
+/** Whether a list begins with an unfinished piece of a reply. Ollama, Cohere and ADK each have a mark for that. */
+export function isStream(value: unknown): boolean {
+  const first = firstOf(value);
+  if (STREAM_TYPE.test(String(first.object ?? first.type))) return true;
+  const isUnfinished =
+    (first.done === false && 'model' in first) || (first.is_finished === false && 'event_type' in first);
+  return isUnfinished || (first.partial === true && 'parts' in itemOf(first.content));
+}
+
 /** Whether it says what only a model's API would: why it stopped, or which model spent how many tokens. */
 function isWrapper(value: unknown): boolean {
   const items = itemsNear(value, SEARCH_DEPTH);
@@ -138,5 +147,5 @@ export function checkNoRequest(written: unknown): void {
 
 /** Refuses a response in a shape that no provider reads. */
 export function checkNoWrapper(value: unknown): void {
-  if (isWrapper(value)) unknownResponse(value);
+  if (isStream(value) || isWrapper(value)) unknownResponse(value);
 }

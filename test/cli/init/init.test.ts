@@ -96,6 +96,12 @@ test.each([
   expect(stdout).toContain(ANSWER.slice(0, 20));
 });
 
+test('a stream that is not joined is refused, and no chunk of it is taken for the reply', async () => {
+  const response = [false, true].map((done) => ({ model: 'm', message: { role: 'assistant', content: ANSWER }, done }));
+  const { code, stderr } = await init(lines((n) => ({ id: n, question: QUESTION, response })));
+  expect({ code, stderr }).toEqual({ code: 2, stderr: expect.stringContaining('log the finished response') });
+});
+
 test('keys cannot change the structure, read the environment or leak', async () => {
   const keys = ['${HOME} topic', 'topic\ndatabase: x', 'topic ann@mail.example', "topic' ]", 'topic: a #b', 'null'];
   const odd = (n) => Object.fromEntries(keys.map((key) => [key, `v${n % 2}`]));
