@@ -23,6 +23,8 @@ export interface Fragment {
   input?: Move[];
   /** For a tool, its one call. */
   output?: Move[];
+  /** Why the model stopped, in its provider's word. */
+  stop?: string;
   /** What a chain was asked, before a template wrapped it. */
   question?: string;
   /** What an agent says that it answered. */
@@ -41,6 +43,8 @@ export interface Fragment {
   metrics?: Metrics;
   /** Why its content cannot be trusted, with the remedy. These are our words, never the sender's. */
   damage?: string;
+  /** Set if the span failed: the damage, should the trace hold no reply. */
+  aborted?: string;
   /** Once masked: the kind of value behind each of its tokens. */
   tokens?: Record<string, string>;
   /** Once masked: stands for the rules and the known values that it was masked with. */

@@ -10,6 +10,7 @@ export function readFragment(masking: Masking, fragment: Fragment): Later<Fragme
   const answer = masking.value(fragment.answer);
   const answerTools = fragment.answerTools?.map((name) => masking.label(name));
   const unread = fragment.unread === undefined ? undefined : masking.label(fragment.unread);
+  const stop = fragment.stop === undefined ? undefined : masking.label(fragment.stop);
   const context = fragment.context?.map(({ id, text }) => ({ id: masking.value(id), text: masking.value(text) }));
   const model = fragment.model === undefined ? undefined : masking.label(fragment.model, 'version');
   const slices = readLabels(masking, fragment.slices);
@@ -23,6 +24,7 @@ export function readFragment(masking: Masking, fragment: Fragment): Later<Fragme
     answer: answer(),
     answerTools: answerTools?.map((write) => write()),
     unread: unread?.(),
+    stop: stop?.(),
     context: context?.map(({ id, text }) => ({ id: id(), text: text() })),
     model: model?.(),
     slices: slices(),

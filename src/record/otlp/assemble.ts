@@ -9,7 +9,7 @@ import type { Step } from '../messages/step.ts';
 import { heldValue } from '../structure.ts';
 import { DAMAGE } from './damage.ts';
 import { dialogueOf } from './dialogue.ts';
-import { rootOf, type SpanNode, treeOf } from './tree.ts';
+import { ancestorsOf, rootOf, type SpanNode, treeOf } from './tree.ts';
 
 export interface Assembled {
   /** When the trace ended, or 0 if no span says. */
@@ -46,6 +46,9 @@ export function assemble(fragments: readonly Fragment[], overflowed: boolean): A
     );
   const context = labelling.flatMap((node) => node.context ?? []);
   const turns = turnsOf(dialogue?.moves ?? []);
+  // A run may end well on a call, to wait for approval. One that ends there by an exception has failed.
+  const above = last && turns.output === '' ? [root, ...ancestorsOf(last)] : [];
+  const aborted = above.find((span) => span?.aborted)?.aborted;
   return {
     end: nodes.at(-1)?.end ?? 0,
     labels: {
@@ -56,7 +59,11 @@ export function assemble(fragments: readonly Fragment[], overflowed: boolean): A
     },
     content: { ...turns, context: [...new Map(context.map((item) => [`${item.id} ${item.text}`, item])).values()] },
     damage:
-      unknown ?? dialogue?.damage ?? faultOf(turns.output) ?? (root || dialogue?.answered ? undefined : DAMAGE.noRoot),
+      unknown ??
+      dialogue?.damage ??
+      aborted ??
+      faultOf(turns.output) ??
+      (root || dialogue?.answered ? undefined : DAMAGE.noRoot),
   };
 }
 

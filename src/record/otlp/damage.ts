@@ -21,6 +21,8 @@ export const DAMAGE = {
     "the last model call holds the agent's working, and no span says what it answered. Export the agent's own span, with its output",
   lostCall: 'the span of the model call that gave the answer did not come. Export every span, or raise otlp.quiet',
   failed: 'the last model call failed, so there is no answer to grade. Look up the trace id in your tracing backend',
+  aborted: (exception?: string) =>
+    `the run failed${exception ? ` (${exception})` : ''} before the agent replied, so there is no answer to grade. Look up the trace id in your tracing backend`,
   largeSpan: 'a span is over limits.record. Shorten its history or tool results, or raise the limit',
   largeTrace:
     'the trace is over otlp.max_spans or otlp.max_trace_size. Start a trace for each turn, or raise the limit',

@@ -1,9 +1,11 @@
 import type { Move } from '../../domain/trace.ts';
 import { orInvalid } from '../invalid.ts';
+import type { Step } from '../messages/step.ts';
+import { checkStop } from '../messages/stop.ts';
 import { plainJson } from '../structure.ts';
 import { DAMAGE, isHidden } from './damage.ts';
 import { AnswerTools, markRefusal, withoutFrameworkVoice } from './frameworks.ts';
-import { withoutLastWorking, withoutWorking } from './scratchpad.ts';
+import { isReAct, withoutLastWorking, withoutWorking } from './scratchpad.ts';
 import { isCall, mergeTools, restoreCalls } from './tools.ts';
 import { ancestorsOf, hasText, type SpanNode } from './tree.ts';
 
@@ -36,8 +38,9 @@ export function dialogueOf(calls: SpanNode[], last: SpanNode, tools: SpanNode[])
   const answer = agent?.answer ?? (replyIn(agent?.output) || undefined);
   const answers = new AnswerTools(last.answerTools ?? [], last.output ?? [], answer);
   const read = orInvalid(() => {
-    const history = answers.inHistory(withoutWorking(withoutFrameworkVoice(sent)));
-    const output = answers.inOutput(withoutLastWorking(last.output ?? [], sent, answer));
+    const isActing = isReAct(sent) || tools.some(({ end }) => end > last.end);
+    const history = answers.inHistory(withoutWorking(withoutFrameworkVoice(sent), isActing));
+    const output = answers.inOutput(withoutLastWorking(last.output ?? [], sent, answer, isActing));
     // A reply that was cut out of a longer text may be JSON, whose depth nothing has checked yet.
     for (const move of [...history, ...output]) if (move.kind === 'assistant') plainJson(move.text);
     return { history, output };
@@ -71,10 +74,16 @@ export function dialogueOf(calls: SpanNode[], last: SpanNode, tools: SpanNode[])
   const isLost = !answered && replies.some((reply) => reply && !said.has(reply));
   const damage =
     used.find((node) => node.damage)?.damage ??
+    badStop(last, sent) ??
     missingText(calls, last, sent) ??
     ('invalid' in read ? read.error : undefined) ??
     unlisted.find((node) => node.damage)?.damage;
   return { moves, answered, damage: damage ?? (isLost ? DAMAGE.lostCall : undefined) };
+}
+
+/** With no text captured, every call looks silent, whatever stopped it. */
+function badStop({ stop, output = [] }: SpanNode, history: Move[]): string | undefined {
+  return history.some(hasText) ? orInvalid(() => void checkStop(stop, output as Step[]))?.error : undefined;
 }
 
 /** Content capture is blamed only when nothing speaks against it. */

@@ -1,6 +1,5 @@
 import { hashOf } from '../../domain/hash.ts';
 import type { ToolCall } from '../../domain/interaction.ts';
-import { isObject } from '../../domain/json.ts';
 import type { Fragment, Move } from '../../domain/trace.ts';
 import { orInvalid } from '../invalid.ts';
 import type { Step } from '../messages/step.ts';
@@ -8,14 +7,16 @@ import { plainJson } from '../structure.ts';
 import { fromEpoch } from '../time.ts';
 import { readToolCall } from '../tool-call.ts';
 import { isAbsent, readContext, readText } from '../values.ts';
+import { decoratedTool } from './conventions/decorated-tools.ts';
 import { bodiesIn, filledIn, unreadAttribute } from './conventions/elsewhere.ts';
 import { genAi } from './conventions/genai.ts';
 import { genAiIndexed } from './conventions/genai-indexed.ts';
 import { genAiEvent, MESSAGE_EVENT } from './conventions/genai-messages.ts';
 import { openInference } from './conventions/openinference.ts';
-import type { SpanContent, SpanEvent, SpanReading } from './conventions/reading.ts';
+import type { SpanContent, SpanReading } from './conventions/reading.ts';
 import { vercel } from './conventions/vercel.ts';
 import { DAMAGE } from './damage.ts';
+import { failureOf, stopOf } from './failure.ts';
 import { isIgnored, type LabelSettings, labelsOf } from './labels.ts';
 import type { OtlpItem } from './request.ts';
 import { type Attributes, attributesOf, objectsIn, plainValue } from './values.ts';
@@ -31,11 +32,7 @@ export interface OpenedItem {
 type Source = Record<string, unknown>;
 
 /** The AI SDK's steps carry some `gen_ai` attributes too, so it is asked first. */
-const CONVENTIONS = [vercel, openInference, genAiIndexed, genAi];
-
-/** LangGraph and Pydantic AI raise these to hand over or to wait for a person. Nothing has failed. */
-const CONTROL_FLOW =
-  /^[\w.]{0,80}\b(?:ParentCommand|(?:Graph|Node)Interrupt|GraphBubbleUp|CallDeferred|ApprovalRequired)\b/;
+const CONVENTIONS = [vercel, openInference, decoratedTool, genAiIndexed, genAi];
 
 /** It throws only if the span cannot be decoded. One whose content is unreadable comes back as damaged. */
 export function openSpan(item: OtlpItem & { spanId: string }, settings: FragmentSettings): OpenedItem {
@@ -83,17 +80,17 @@ function spanContent(span: Source, attributes: Attributes, settings: FragmentSet
     attributes: attributesOf(event.attributes),
   }));
   let reading: SpanReading | undefined;
-  for (const convention of CONVENTIONS) reading ??= convention(attributes, events);
-  if (!reading) return {};
+  for (const convention of CONVENTIONS) reading ??= convention(attributes, events, span.name);
+  const failure = failureOf(span.status, attributes, events);
+  const aborted = failure && DAMAGE.aborted(failure.exception);
+  if (!reading) return { aborted };
   const { role, model, inputTokens, outputTokens, content: read } = reading;
-  const failure = failureOf(span, attributes, events);
 
   const content = checked(() => {
     const found = read?.() ?? {};
-    if (found.tool) return toolContent(found.tool, failure);
-    return contentOf(
-      role === 'model' || role === 'agent' ? filledIn(found, attributes, events, role === 'model') : found,
-    );
+    if (found.tool) return toolContent(found.tool, failure?.error);
+    if (role !== 'model' && role !== 'agent') return contentOf(found);
+    return contentOf(filledIn({ stop: stopOf(attributes), ...found }, attributes, events, role === 'model'));
   }, settings);
   if (role === 'model' && !content.input && !content.output) content.unread = unreadAttribute(attributes);
   if (failure && role && role !== 'tool') content.damage = DAMAGE.failed;
@@ -106,32 +103,31 @@ function spanContent(span: Source, attributes: Attributes, settings: FragmentSet
   return {
     role,
     ...content,
+    aborted,
     model: typeof model === 'string' ? model : undefined,
     inputTokens: count(inputTokens),
     outputTokens: count(outputTokens),
   };
 }
 
-function failureOf(span: Source, attributes: Attributes, events: SpanEvent[]): ToolCall['error'] {
-  const { code, message } = isObject(span.status) ? span.status : {};
-  const type = attributes['error.type'];
-  if (code !== 2 && code !== 'STATUS_CODE_ERROR' && type === undefined) return undefined;
-  const exception = events.findLast(({ name }) => name === 'exception')?.attributes ?? {};
-  if ([type, exception['exception.type'], message].some((name) => CONTROL_FLOW.test(String(name)))) return undefined;
-  return readText(message || exception['exception.message'] || type || '') || true;
-}
-
 function toolContent({ id, name, ...used }: SpanContent['tool'] & {}, error: ToolCall['error']): Partial<Fragment> {
   return {
-    output: [{ kind: 'call', id: pairingId(id), call: readToolCall({ name: name || 'unknown', ...used, error }) }],
+    output: [
+      {
+        kind: 'call',
+        id: pairingId(id),
+        call: readToolCall({ name: name || 'unknown', ...used, error: error ?? used.error }),
+      },
+    ],
     damage: used.arguments === undefined && used.result === undefined ? DAMAGE.bareTool : undefined,
   };
 }
 
-function contentOf({ input, output, question, answer, answerTools, context }: SpanContent): Partial<Fragment> {
+function contentOf({ input, output, stop, question, answer, answerTools, context }: SpanContent): Partial<Fragment> {
   const content = {
     input: movesOf(input),
     output: movesOf(output),
+    stop: typeof stop === 'string' ? stop : undefined,
     question,
     answer: isAbsent(answer) ? undefined : readText(answer),
     answerTools,

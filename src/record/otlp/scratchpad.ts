@@ -14,6 +14,8 @@ const CODE = /^Code:|<code>/m;
 const CALLING = /^Calling tools:/m;
 const OBSERVATION = /^(?:Call id: \S+\s+)?(?:Observation:\s*|(?=Error:))/;
 const FINAL = /^Final Answer:\s*/m;
+/** A prompt that teaches the format spells out several of these. */
+const TAUGHT = ['Thought:', 'Action Input:', 'Observation:', 'Final Answer:', 'final_answer'];
 
 const callOf = (name: string, input: unknown): Call => ({
   kind: 'call',
@@ -47,8 +49,29 @@ function actionsIn(text: string): Move[] {
   return code === undefined ? [] : [callOf('python_interpreter', code.replace(/<\/code>$/, '').trim())];
 }
 
+function isAnswered(text: string, next: Move | undefined): boolean {
+  const told = next?.kind === 'user' ? OBSERVATION.exec(next.text)?.[0] : undefined;
+  // People paste errors too, so that word counts only after what is surely working.
+  return told !== undefined && (told !== '' || WORKING.test(text) || CALLING.test(text));
+}
+
+/** Whether the agent acts on what it writes. An ordinary reply may hold "Thought:" and "Code:" too, and calls nothing. */
+export function isReAct(history: Move[]): boolean {
+  return history.some((move, at) => {
+    if (!('text' in move)) return false;
+    const { kind, text } = move;
+    if (kind !== 'assistant') return TAUGHT.filter((word) => text.includes(word)).length > 1;
+    const next = history[at + 1];
+    if (isAnswered(text, next)) return actionsIn(text).length > 0;
+    return (
+      WORKING.test(text) &&
+      (next?.kind === 'call' || next?.kind === 'result' || actionsIn(text).at(-1)?.kind === 'result')
+    );
+  });
+}
+
 /** A history with its working turned into calls and results. A person's own "Observation:" follows no action. */
-export function withoutWorking(history: Move[]): Move[] {
+export function withoutWorking(history: Move[], isActing: boolean): Move[] {
   let isObserved = false;
   return history.flatMap((move, at) => {
     if (isObserved && 'text' in move) {
@@ -59,17 +82,20 @@ export function withoutWorking(history: Move[]): Move[] {
     const next = history[at + 1];
     const isWorking = WORKING.test(move.text);
     if (isWorking && next?.kind === 'call') return [];
-    const told = next?.kind === 'user' ? OBSERVATION.exec(next.text)?.[0] : undefined;
-    // People paste errors too, so that word counts only after what is surely working.
-    const isAnswered = told !== undefined && (told !== '' || isWorking || CALLING.test(move.text));
-    const actions = isWorking || isAnswered ? actionsIn(move.text) : [];
-    isObserved = isAnswered && actions.length > 0;
+    const isTold = isAnswered(move.text, next);
+    const actions = (isWorking && isActing) || isTold ? actionsIn(move.text) : [];
+    isObserved = isTold && actions.length > 0;
     return actions.length > 0 ? actions : move;
   });
 }
 
 /** The last call's output, without its working. `answer` is what the agent's own span says that it answered. */
-export function withoutLastWorking(output: Move[], history: Move[], answer: string | undefined): Move[] {
+export function withoutLastWorking(
+  output: Move[],
+  history: Move[],
+  answer: string | undefined,
+  isActing: boolean,
+): Move[] {
   const [move] = output;
   if (move?.kind !== 'assistant') return output;
   const { text } = move;
@@ -86,6 +112,6 @@ export function withoutLastWorking(output: Move[], history: Move[], answer: stri
   }
   const final = after(text, FINAL);
   if (final !== undefined) return [{ kind: 'assistant', text: final }];
-  const actions = actionsIn(text);
+  const actions = isActing || isPrompted ? actionsIn(text) : [];
   return actions.length > 0 ? actions : output;
 }

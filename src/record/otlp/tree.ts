@@ -30,6 +30,7 @@ export function treeOf(fragments: readonly Fragment[]): SpanNode[] {
     const node: SpanNode = nodes.get(spanId) ?? { spanId, start: own[0]?.start ?? 0, end: own.at(-1)?.end ?? 0 };
     node.role ??= 'model';
     if (!node.input || !node.output) node.damage ??= own.find(({ damage }) => damage)?.damage;
+    node.stop ??= own.find(({ stop }) => stop)?.stop;
     node.input ??= own.flatMap(({ input }) => input ?? []);
     node.output ??= own.flatMap(({ output }) => output ?? []);
     nodes.set(spanId, node);
@@ -61,6 +62,7 @@ export function treeOf(fragments: readonly Fragment[]): SpanNode[] {
 
 /** Two instrumentations may each trace one call. The outer span counts, unless only the inner one has the text. */
 function replaceWrappers(inner: SpanNode): void {
+  if (inner.parent?.role === 'model') inner.parent.stop ??= inner.stop;
   if (!isWhole(inner)) return;
   for (let outer = inner.parent; outer && (outer.role ?? 'model') === 'model'; outer = outer.parent) {
     if (!outer.role) continue;

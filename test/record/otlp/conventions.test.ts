@@ -4,15 +4,7 @@ import * as fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { replay } from '../../../src/pipeline/replay.ts';
 import { readDeliveries } from '../../../src/sources/files/read.ts';
-import { calling, chat, keyValues, request, span, text, tool, traceMonitor } from './support.ts';
-
-async function read(...spans) {
-  const monitor = traceMonitor();
-  await monitor.post(request(spans));
-  await monitor.wait(10);
-  const [{ outcome, reason }] = monitor.verdicts();
-  return { ...monitor.stored().interaction, error: outcome === 'error' ? reason : undefined };
-}
+import { calling, chat, keyValues, read, request, span, text, tool, traceMonitor } from './support.ts';
 
 const flat = (prefix, messages, middle = '') =>
   messages.flatMap(([role, content], at) =>
@@ -105,6 +97,26 @@ describe('working that is written as text', () => {
     await monitor.post(request(calls.map(([history, reply], at) => span(1, llm(history, reply), { trace: at + 1 }))));
     await monitor.wait(10);
     expect(monitor.status().counts).toMatchObject({ received: 500, graded: 500 });
+  });
+
+  const CODE = 'Thought: use a loop.\nCode:\n```py\nprint(1)\n```';
+
+  test.each([CODE, ACTION])('with no other sign of an agent that acts, %j is a reply', async (reply) => {
+    const history = [['user', 'Loop?'], ['assistant', reply], ASKED];
+    expect(await read(span(1), span(2, tool('fee', 5)), span(3, llm(history, reply)))).toMatchObject({
+      earlier_turns: [{ output: reply, tool_calls: [] }],
+      tool_calls: [{ name: 'fee' }],
+      output: reply,
+    });
+  });
+
+  test.each([
+    ['a prompt that teaches it', [['system', "Cycle through 'Thought:', 'Code:' and 'Observation:'."], ASKED], []],
+    ['an earlier observation', [ASKED, ['assistant', CODE], ['user', 'Observation: 1']], []],
+    ['a tool that then runs', [ASKED], [span(3, tool('fee', 5))]],
+  ])('after %s, code is a call', async (_sign, history, more) => {
+    const { output, tool_calls } = await read(span(1), span(2, llm(history, CODE)), ...more);
+    expect([output, tool_calls.at(-1).name]).toEqual(['', 'python_interpreter']);
   });
 
   test("people's own words stay theirs", async () => {

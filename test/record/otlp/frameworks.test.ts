@@ -40,7 +40,8 @@ const TURNS = [
 
 test.each(
   `adk-spans adk-logs adk-hand-over adk-schema-1 adk-schema-1-logs strands strands-latest pydantic pydantic-output-type
-   ai-sdk ai-sdk-legacy`.split(/\s+/),
+   ai-sdk ai-sdk-legacy adk-streamed adk-streamed-logs adk-schema-1-streamed adk-schema-1-streamed-logs
+   ai-sdk-streamed ai-sdk-legacy-streamed`.split(/\s+/),
 )('%s gives three turns, with each call once and no thought', async (name) => {
   const records = (await received(name)).slice(0, 3);
   const turns = TURNS.map(([input, reply]) => ({
@@ -76,7 +77,7 @@ test.each(
   expect(records.map(outcomes).join(' ')).toBe('pass,pass pass,fail pass,fail');
 });
 
-describe.each(['ai-sdk', 'ai-sdk-legacy'])('%s', (name) => {
+describe.each(['ai-sdk', 'ai-sdk-legacy', 'ai-sdk-streamed', 'ai-sdk-legacy-streamed'])('%s', (name) => {
   test('an approval, a refusal and invalid input are graded, and an ignored call is not', async () => {
     const records = (await received(name)).slice(3);
     const closing = { input: 'Close my account.', earlier_turns: [], tool_calls: [{ name: 'close_account' }] };

@@ -85,3 +85,12 @@ export function traceMonitor(settings = {}, folder = undefined) {
     tally: (name) => monitor.store.ledger.byLabel(name),
   };
 }
+
+/** The record that one trace gives, with the reason if it is an error. */
+export async function read(...spans) {
+  const monitor = traceMonitor();
+  await monitor.post(request(spans));
+  await monitor.wait(10);
+  const [{ outcome, reason }] = monitor.verdicts();
+  return { ...monitor.stored().interaction, error: outcome === 'error' ? reason : undefined };
+}

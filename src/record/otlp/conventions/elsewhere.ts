@@ -3,6 +3,7 @@ import { stepsOf } from '../../messages/read.ts';
 import { requestSteps } from '../../messages/request.ts';
 import { responseSteps } from '../../messages/response.ts';
 import type { Step } from '../../messages/step.ts';
+import { isSilent } from '../../messages/stop.ts';
 import { heldValue } from '../../structure.ts';
 import { isAbsent, readText } from '../../values.ts';
 import { DAMAGE } from '../damage.ts';
@@ -24,8 +25,11 @@ const BODIES = {
 const LIKE_CONTENT =
   /^(?=[\w.]{1,80}$)(?:.*[._]|.*span)?(?:prompt|message|input|output|completion|content|request|response|event)s?$/i;
 
+const bodyKey = (attributes: Attributes, side: 'input' | 'output'): string | undefined =>
+  BODIES[side].find((name) => !isAbsent(attributes[name]));
+
 function bodySteps(attributes: Attributes, side: 'input' | 'output'): Step[] {
-  const key = BODIES[side].find((name) => !isAbsent(attributes[name]));
+  const key = bodyKey(attributes, side);
   if (key === undefined) return [];
   const value = heldValue(attributes[key]);
   const steps = (side === 'input' ? requestSteps : responseSteps)(value);
@@ -42,7 +46,7 @@ export function filledIn(
   events: SpanEvent[],
   isModel: boolean,
 ): SpanContent {
-  if (content.input?.length && content.output?.length) return content;
+  if (content.input?.length && !isSilent(content.output ?? [])) return content;
   const messages = events.filter(({ name }) => MESSAGE_EVENT.test(name));
   // Strands spreads the details of one call over several events.
   const { several = [], single = [] } = Object.groupBy(messages, ({ name }) =>
@@ -57,7 +61,10 @@ export function filledIn(
     const steps = told.flatMap((event) => event[side] ?? []);
     return steps.length > 0 || !isModel ? steps : bodySteps(all, side);
   });
-  return { ...content, input, output };
+  // Where the messages say nothing, the whole response may say why.
+  const body = isModel && output?.length && isSilent(output) ? bodyKey(all, 'output') : undefined;
+  const stop = content.stop ?? told.find((event) => event.stop)?.stop;
+  return { ...content, input, output: (body && responseSteps(all[body])) || output, stop };
 }
 
 /** The oldest events, as log records. */

@@ -25,7 +25,9 @@ function firstChoice(attributes: Attributes): Step[] {
     Object.keys(choice).some((key) => key !== 'finish_reason'),
   );
   const [first, ...others] = listed.filter((choice) => !isThought(choice));
-  if (!first) return listed.length > 0 ? [{ kind: 'assistant', text: '' }] : [];
+  // OpenLLMetry writes this word where the provider's filter left no text.
+  if (!first || (first.finish_reason === 'content_filter' && first.content === 'FILTERED'))
+    return listed.length > 0 ? [{ kind: 'assistant', text: '' }] : [];
   return stepsIn([first, ...others.filter(({ role }) => role === 'tool')], 'assistant');
 }
 

@@ -7,6 +7,7 @@ import { itemOf, type Step } from '../../messages/step.ts';
 import { heldValue } from '../../structure.ts';
 import { isAbsent } from '../../values.ts';
 import { DAMAGE } from '../damage.ts';
+import { stopOf } from '../failure.ts';
 import { type Attributes, objectsIn } from '../values.ts';
 import { flatSteps, listIn, type SpanContent, type SpanEvent, shown } from './reading.ts';
 
@@ -73,7 +74,7 @@ export function genAiMessages(attributes: Attributes): SpanContent {
   const input = messagesAt(attributes, 'gen_ai.input.messages').flatMap(stepsOf);
   // Instructions alone must not pass for the input, which is then in an event, or was not captured.
   if (!isAbsent(system) && input.length > 0) input.unshift({ kind: 'system', text: contentText(system) });
-  return { input, output: outputOf(attributes) };
+  return { input, output: outputOf(attributes), stop: stopOf(attributes) };
 }
 
 /** Up to version 1.36 of the conventions there is an event for each message, and since then one for all. */
@@ -92,5 +93,6 @@ export function genAiEvent({ name, attributes }: SpanEvent, body?: unknown): Spa
   if (Number(fields.index) > 0) return {};
   const { message = fields.content, tool_calls } = fields;
   const whole = isFromStrands(attributes) ? undefined : heldValue(fields.message);
-  return { output: stepsIn({ tool_calls, ...(isObject(whole) ? whole : { content: message ?? '' }) }, 'assistant') };
+  const output = stepsIn({ tool_calls, ...(isObject(whole) ? whole : { content: message ?? '' }) }, 'assistant');
+  return { output, stop: fields.finish_reason };
 }

@@ -3,6 +3,7 @@ import { stepsOf } from '../../messages/read.ts';
 import { requestSteps } from '../../messages/request.ts';
 import { responseSteps } from '../../messages/response.ts';
 import { itemOf } from '../../messages/step.ts';
+import { failedCall } from '../../messages/unreadable.ts';
 import { heldValue } from '../../structure.ts';
 import { DAMAGE } from '../damage.ts';
 import { type Attributes, objectsIn } from '../values.ts';
@@ -46,6 +47,9 @@ function adkCall(attributes: Attributes): SpanContent {
     const body = attributes[ADK + key] ?? '{}';
     if (body === '{}') return undefined;
     const value = heldValue(body);
+    // A response that was blocked has nothing else by which to know it.
+    const { error_code, content } = itemOf(value);
+    if (error_code && !content) failedCall(error_code);
     return steps(value) ?? refuse('bad_field', typeof value === 'string' ? DAMAGE.cut : DAMAGE.unread(ADK + key));
   };
   return { input: read('llm_request', requestSteps), output: read('llm_response', responseSteps) };

@@ -12,7 +12,8 @@ import type { Attributes } from '../values.ts';
 export interface SpanContent extends Pick<Fragment, 'question' | 'answerTools'> {
   input?: Step[];
   output?: Step[];
-  tool?: { id?: unknown; name: unknown; arguments: unknown; result: unknown };
+  stop?: unknown;
+  tool?: { id?: unknown; name: unknown; arguments: unknown; result: unknown; error?: unknown };
   answer?: unknown;
   context?: unknown;
 }
@@ -32,7 +33,7 @@ export interface SpanEvent {
 }
 
 /** Gives nothing for a span that follows another convention. */
-export type Convention = (attributes: Attributes, events: SpanEvent[]) => SpanReading | undefined;
+export type Convention = (attributes: Attributes, events: SpanEvent[], spanName: unknown) => SpanReading | undefined;
 
 /** A value, unless it is what an instrumentation writes in place of one. */
 export const shown = (value: unknown): unknown => (isHidden(value) ? undefined : value);

@@ -3,6 +3,7 @@ import os
 
 import bank
 from google.adk.agents import Agent
+from google.adk.agents.run_config import RunConfig, StreamingMode
 from google.adk.models import Gemini
 from google.adk.runners import InMemoryRunner
 from google.genai import Client, types
@@ -31,9 +32,10 @@ if "HAND_OVER" in os.environ:
 async def main():
     runner = InMemoryRunner(agent)
     await runner.session_service.create_session(app_name=runner.app_name, user_id="u-7", session_id="talk")
+    config = RunConfig(streaming_mode=StreamingMode.SSE if "STREAM" in os.environ else StreamingMode.NONE)
     for question in bank.QUESTIONS:
         message = types.UserContent(question)
-        async for _ in runner.run_async(user_id="u-7", session_id="talk", new_message=message):
+        async for _ in runner.run_async(user_id="u-7", session_id="talk", new_message=message, run_config=config):
             pass
 
 

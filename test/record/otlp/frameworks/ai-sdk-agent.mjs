@@ -3,7 +3,7 @@ import { LegacyOpenTelemetry, OpenTelemetry } from '@ai-sdk/otel';
 import { context, propagation } from '@opentelemetry/api';
 import { OTLPTraceExporter } from '@opentelemetry/exporter-trace-otlp-proto';
 import { BatchSpanProcessor, NodeTracerProvider } from '@opentelemetry/sdk-trace-node';
-import { generateText, registerTelemetry, stepCountIs, tool } from 'ai';
+import { generateText, registerTelemetry, stepCountIs, streamText, tool } from 'ai';
 import { z } from 'zod';
 
 const provider = new NodeTracerProvider({ spanProcessors: [new BatchSpanProcessor(new OTLPTraceExporter())] });
@@ -27,7 +27,7 @@ async function turn(messages, more = {}) {
     shadoweval: { versions: { prompt: 'v4' } },
     ...more,
   };
-  const result = await generateText({
+  const result = await (process.env.STREAM ? streamText : generateText)({
     model: createOpenAICompatible({ name: 'fake', baseURL: process.env.MODEL_URL })('fake-1'),
     instructions: 'You work for a bank.',
     messages,
@@ -39,7 +39,7 @@ async function turn(messages, more = {}) {
       includeRuntimeContext: Object.fromEntries(Object.keys(runtimeContext).map((key) => [key, true])),
     },
   });
-  return [...messages, ...result.responseMessages];
+  return [...messages, ...(await result.responseMessages)];
 }
 
 const ask = (content, history = [], more = {}) => turn([...history, { role: 'user', content }], more);

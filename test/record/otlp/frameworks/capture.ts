@@ -23,6 +23,13 @@ const RUNS = {
   'adk-logs': ['adk_agent.py', { [CONTENT]: 'true', ...THOUGHTS }],
   'adk-unmarked-thoughts': ['adk_agent.py', { [CONTENT]: 'SPAN_ONLY' }],
   'adk-hand-over': ['adk_agent.py', { [CONTENT]: 'SPAN_ONLY', ...THOUGHTS, HAND_OVER: '1' }],
+  'adk-streamed': ['adk_agent.py', { [CONTENT]: 'SPAN_ONLY', ...THOUGHTS, STREAM: '1' }],
+  'adk-streamed-logs': ['adk_agent.py', { [CONTENT]: 'true', ...THOUGHTS, STREAM: '1' }],
+  'adk-schema-1-streamed': ['adk_agent.py', { ...FIRST_SCHEMA, STREAM: '1' }],
+  'adk-schema-1-streamed-logs': [
+    'adk_agent.py',
+    { ...FIRST_SCHEMA, [CONTENT]: 'true', ADK_CAPTURE_MESSAGE_CONTENT_IN_SPANS: '0', STREAM: '1' },
+  ],
   'adk-schema-1': ['adk_agent.py', FIRST_SCHEMA],
   'adk-schema-1-logs': [
     'adk_agent.py',
@@ -35,6 +42,8 @@ const RUNS = {
   'pydantic-output-type': ['pydantic_agent.py', { OUTPUT_TYPE: '1' }],
   'ai-sdk': ['ai-sdk-agent.mjs'],
   'ai-sdk-legacy': ['ai-sdk-agent.mjs', { LEGACY: '1' }],
+  'ai-sdk-streamed': ['ai-sdk-agent.mjs', { STREAM: '1' }],
+  'ai-sdk-legacy-streamed': ['ai-sdk-agent.mjs', { LEGACY: '1', STREAM: '1' }],
 };
 
 /** These are long, or tell of the machine. */

@@ -54,11 +54,27 @@ function gemini({ contents, systemInstruction }) {
   };
 }
 
+/** Text comes a word at a time. Only the last chunk says why the model stopped. */
+function geminiChunks({ candidates: [{ content, finishReason }], ...more }) {
+  const parts = content.parts.flatMap((part) => part.text?.split(/(?<= )/).map((text) => ({ ...part, text })) ?? part);
+  return parts.map((part, at) => ({
+    candidates: [{ content: { ...content, parts: [part] }, ...(at === parts.length - 1 && { finishReason }) }],
+    ...more,
+  }));
+}
+
 /** A scripted model that thinks before each answer. It speaks Gemini's API and OpenAI's Chat, streamed or not. */
 export async function scriptedModel() {
   const server = createServer(async (request, response) => {
     const body = await json(request);
-    response.setHeader('content-type', body.stream ? 'text/event-stream' : 'application/json');
+    const isGeminiStream = request.url.includes(':streamGenerateContent');
+    response.setHeader('content-type', body.stream || isGeminiStream ? 'text/event-stream' : 'application/json');
+    if (isGeminiStream)
+      return response.end(
+        geminiChunks(gemini(body))
+          .map((chunk) => `data: ${JSON.stringify(chunk)}\n\n`)
+          .join(''),
+      );
     if (body.contents) return response.end(JSON.stringify(gemini(body)));
     const { message, finish_reason } = chat(body);
     const head = { id: 'reply_1', created: 1, model: 'fake-1' };
