@@ -27,7 +27,7 @@ const ANNOUNCED = new RegExp(
   ].join('|'),
   'uy',
 );
-const CODE_WORD_SIGN = sign(/^(?:code|secret|codeword|secretword|кодовое|секретное|контрольное)$/i);
+const CODE_WORD_SIGN = sign(/^(?:(?:code|secret)?word|слово)/i);
 const ANNOUNCEMENT_SIGN = sign(/ser(?:name|I[Dd]|id)?$|ogin|DOB|irth|born|ждения|огин/);
 
 /** The personal values that a sentence announces. */

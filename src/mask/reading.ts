@@ -39,11 +39,11 @@ export function read(
   const sent = skim(written, NAME_WORDS);
   const undone = sent.signs & ESCAPE ? unescaped(written) : undefined;
   const text = undone || sent.signs & VARIANT ? plain(undone?.text ?? written) : written;
-  const { signs, starts } = text === written ? sent : skim(text, NAME_WORDS);
+  const { signs, words } = text === written ? sent : skim(text, NAME_WORDS);
   const mentions = mentionsIn(text, signs);
   // In a tool's name or a label, one word that is also a name is a coincidence.
-  if (starts.length > 0 && !field.kind && (!identifier || text.includes(' '))) {
-    const names = namesIn(text, starts);
+  if (words.length > 0 && !field.kind && (!identifier || text.includes(' '))) {
+    const names = namesIn(text, words);
     if (names.length > 0 && !OF_A_THING.test(field.key)) for (const name of names) mentions.push([LIKELY_NAME, name]);
   }
   const keyed = signs & PAIR ? pairEntries(text, fromTool, keys) : [];

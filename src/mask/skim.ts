@@ -39,12 +39,12 @@ export interface Wanted {
 
 export interface Skimmed {
   signs: number;
-  /** Where the wanted words start. */
-  starts: number[];
+  /** The wanted words, and whether each comes right after one that leads. */
+  words: { start: number; isLed: boolean }[];
 }
 
 export function skim(text: string, { alone, leads, follows }: Wanted): Skimmed {
-  const starts: number[] = [];
+  const words: Skimmed['words'] = [];
   let signs = 0;
   let digits = 0;
   let lastDigit = 0;
@@ -83,8 +83,8 @@ export function skim(text: string, { alone, leads, follows }: Wanted): Skimmed {
     }
     const own = ofWords[slot + 1] as number;
     signs |= own;
-    if (own & wanted) starts.push(start);
+    if (own & wanted) words.push({ start, isLed: wanted !== alone });
     wanted = own & leads ? alone | follows : alone;
   }
-  return { signs, starts };
+  return { signs, words };
 }

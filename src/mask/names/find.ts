@@ -1,6 +1,6 @@
 import { GIVEN, ORDINARY, SURNAME, THING } from '../lexicon.ts';
 import { NOT_NAMES } from '../rewordings.ts';
-import { sign, type Wanted } from '../skim.ts';
+import { type Skimmed, sign, type Wanted } from '../skim.ts';
 import { isLetter } from '../words.ts';
 import { CUE_END, cueBefore, isInAPlace, namesAThing } from './cues.ts';
 import { LONGEST_WORD, Word } from './word.ts';
@@ -135,9 +135,11 @@ function isLatinName(word: Word): boolean {
   return word.has(GIVEN) && surname.has(SURNAME) && !surname.has(ORDINARY | THING);
 }
 
-function isName(word: Word): boolean {
+function isName(word: Word, isLed: boolean): boolean {
   if (word.isInCode || NOT_NAMES.has(word.folded)) return false;
-  return (word.isRussian ? isRussianName(word) : isLatinName(word)) || hasInitials(word) || isAnnounced(word);
+  return (
+    (word.isRussian ? isRussianName(word) : isLatinName(word)) || hasInitials(word) || (isLed && isAnnounced(word))
+  );
 }
 
 /** A word by itself, if it could start a name in some company. */
@@ -150,7 +152,8 @@ export const NAME_WORDS: Wanted = {
   alone: sign((token) => {
     const word = candidate(token);
     if (!word) return /^[А-ЯA-HJ-Z]$/.test(token);
-    if (word.casing === 'title') return word.mayBeName;
+    if (word.casing === 'title')
+      return word.isRussian ? word.mayBeName : word.has(GIVEN) || !word.has(ORDINARY | THING);
     if (!word.isRussian) return word.isFamiliar && !word.has(ORDINARY);
     return word.has(GIVEN) || (!word.has(ORDINARY) && (word.has(SURNAME) || word.isPatronymic));
   }),
@@ -164,16 +167,16 @@ export const NAME_WORDS: Wanted = {
   }),
 };
 
-/** People's names in free text, each with all its words but the initials at its ends. `starts` are its `NAME_WORDS`. */
-export function namesIn(text: string, starts: readonly number[]): string[] {
+/** People's names in free text, each with all its words but the initials at its ends. `wanted` are its `NAME_WORDS`. */
+export function namesIn(text: string, wanted: Skimmed['words']): string[] {
   const names: string[] = [];
   let taken = 0;
-  for (const start of starts) {
+  for (const { start, isLed } of wanted) {
     if (start < taken) continue;
     const here = new Word(text, start);
     // An initial points to the surname before it.
     const word = here.isInitial ? (text[here.end] === '.' ? here.previous : undefined) : here;
-    if (word && word.start >= taken && word.folded.length > 1 && isName(word)) {
+    if (word && word.start >= taken && word.folded.length > 1 && isName(word, isLed)) {
       const before = extend(word, 'previous').filter((each) => each.start >= taken);
       const words = [...before.reverse(), word, ...extend(word, 'next')];
       taken = (words.at(-1) as Word).end;
