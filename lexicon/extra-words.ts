@@ -31,10 +31,9 @@ export const NEIGHBOURS = words(`
   богдан мыкола олесь остап тарас алесь василь ганна леся
   джон майкл дэвид джеймс томас питер ричард уильям ханс пьер хуан мэри сара анри мишель`);
 
-/** Towns and assistants that the lists have only as people's names. */
-export const TOWNS = words(
-  'alexa claude chase sydney adelaide florence geneva valencia savannah orlando phoenix regina',
-);
+/** Towns, companies and jargon that the lists have only as people's names. They are names only on more evidence. */
+export const ALSO_THINGS = words(`sydney adelaide florence geneva valencia savannah orlando phoenix regina alexa claude
+  chase meta lada macy lowe varo kafka apache max dev param uri`);
 
 /** Companies, products and assistants that support desks mention, and that read as names. */
 export const BRANDS = [

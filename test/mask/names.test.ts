@@ -54,6 +54,7 @@ test.each([
   'Bill me in May. Will it work? Mark it as paid. Grace Period applies. Hope this helps.',
   'From Charlotte to Austin via John F. Kennedy International Airport, paid with Wells Fargo Visa',
   'I bought a Nespresso Vertuo and an iPhone Pro Max in Rio de Janeiro, through Banco Sabadell',
+  "What was Meta's revenue? Ask the Dev team. Max 5 items",
   'Dear Customer, Thanks For Waiting. Hi there. Hello World',
   '2 bags on the way, a 10 minute drive, 3 days in court, 5 Star Service',
   'Our nearest branch is at 12 Elm Street. Ближайшее отделение: ул. Ленина, 5',
