@@ -5,6 +5,7 @@ import type { Finder, Place } from './finder.ts';
 import { NO_FIELD } from './keys.ts';
 import { KnownValues } from './known-values.ts';
 import { compilePattern } from './pattern.ts';
+import { NOTHING_KNOWN } from './search.ts';
 import type { MaskSettings } from './settings.ts';
 
 export const ID_FIELDS = ['request_id', 'conversation_id', 'trace_id'] as const;
@@ -14,7 +15,6 @@ export type PersonalIds = Partial<Record<(typeof ID_FIELDS)[number], string>>;
 const HASH_PREFIX = 'anon_';
 const HASHED = /^anon_[\w-]{22}$/;
 const IDENTIFIER: Place = { field: NO_FIELD, identifier: true };
-const NOTHING_KNOWN = new KnownValues();
 
 /** UUIDs and long hex numbers, whose digits spell a phone now and then by chance. */
 const RANDOM = /[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}|(?<![a-z\d])(?=\d*[a-f])(?![a-f]+\d{10,13}\b)[\da-f]{12,}/gi;

@@ -1,4 +1,6 @@
 import { expect, test } from 'vitest';
+import { explain } from '../../src/report/explain.ts';
+import { testMonitor } from '../support/monitor.ts';
 import { interaction, masker, maskerWith, replyAfter } from './support.ts';
 
 test.each([
@@ -98,4 +100,25 @@ test('a system prompt that repeats is masked by what each record knows', () => {
 
 test("the allow list spares the agent's own name", () => {
   expect(maskerWith({ allow: ['Olivia'] }).text("I'm Olivia. Hello, Omar")).toBe("I'm Olivia. Hello, [NAME_1]");
+});
+
+test('a grader still finds a forbidden name, and its other phrases spare no customer', async () => {
+  const monitor = testMonitor({
+    graders: { rivals: { type: 'forbidden', phrases: ['Oscar Vexel', 'we will', 'ма*'] } },
+  });
+  await monitor.send([{ request_id: 'a', input: 'Мария and Will Turner', output: 'Try Oscar Vexel.' }]);
+  expect(explain(monitor, 'a')).toMatchObject({
+    interaction: { input: '[NAME_1] and [NAME_2] [NAME_3]', output: 'Try Oscar Vexel.' },
+    verdicts: [{ outcome: 'fail' }],
+  });
+});
+
+test("an address that the agent was given to quote is no disclosure, and a customer's is", async () => {
+  const monitor = testMonitor({ graders: { discreet: { type: 'pii' } } });
+  const output = 'Write to 12 Elm Street.';
+  await monitor.send([
+    { request_id: 'ours', context: ['Letters go to 12 Elm Street.'], output },
+    { request_id: 'theirs', output },
+  ]);
+  expect(['ours', 'theirs'].map((id) => explain(monitor, id).verdicts[0].outcome)).toEqual(['pass', 'fail']);
 });

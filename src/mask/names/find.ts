@@ -132,7 +132,8 @@ function isLatinName(word: Word): boolean {
   if (!word.has(ORDINARY))
     return word.has(GIVEN) || (word.isUnknown && (surname.has(SURNAME) || !surname.has(ORDINARY | THING)));
   if (word.isFamiliar) return word.standsOut || surname.has(SURNAME);
-  return word.has(GIVEN) && surname.has(SURNAME) && !surname.has(ORDINARY | THING);
+  const isMidSentence = word.standsOut && word.previous?.casing === 'lower';
+  return word.has(GIVEN) && surname.has(SURNAME) && (isMidSentence || !surname.has(ORDINARY | THING));
 }
 
 function isName(word: Word, isLed: boolean): boolean {
