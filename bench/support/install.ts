@@ -1,5 +1,5 @@
 import { execFile } from 'node:child_process';
-import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
@@ -35,7 +35,9 @@ export function installPackage(name: string, version: string): Promise<string> {
 export async function installPhoenix(): Promise<string> {
   const python = (folder: string): string => join(folder, 'bin/python');
   const venv = await installed(`phoenix-${VERSIONS.phoenix}`, async (folder) => {
-    await run('python3', ['-m', 'venv', folder]);
+    // Phoenix has no build for a newer Python.
+    const version = readFileSync(new URL('../peers/.python-version', import.meta.url), 'utf8').trim();
+    await run(`python${version}`, ['-m', 'venv', '--clear', folder]);
     await run(python(folder), [
       '-m',
       'pip',

@@ -130,7 +130,11 @@ export class Buckets {
          UNION ALL SELECT (SELECT min(measure_id) FROM buckets WHERE measure_id > id) FROM held WHERE id IS NOT NULL)
        SELECT id FROM held WHERE id NOT IN (SELECT id FROM measures)`,
     );
-    return this.db.run('DELETE FROM buckets WHERE measure_id = ? LIMIT 2000', gone).changes > 0;
+    // Not DELETE with LIMIT, for which SQLite reads the whole table.
+    const sql = `DELETE FROM buckets WHERE measure_id = ? AND (span, minute) <= (
+      SELECT span, minute FROM (SELECT span, minute FROM buckets WHERE measure_id = ? ORDER BY span, minute LIMIT 2000)
+      ORDER BY span DESC, minute DESC LIMIT 1)`;
+    return gone !== undefined && this.db.run(sql, gone, gone).changes > 0;
   }
 
   /** Hands over, once, the changes made at or behind the measure's cursor. */

@@ -74,8 +74,10 @@ export class Expiry {
   }
 
   dropVoters(beforeMinute: number, limit: number): number {
-    const sql =
-      'DELETE FROM voters WHERE (day, conversation_id) IN (SELECT day, conversation_id FROM voters WHERE day < ? LIMIT ?)';
+    // Up to a key, since for a list of keys SQLite reads the whole table.
+    const sql = `DELETE FROM voters WHERE (day, conversation_id) <= (
+      SELECT day, conversation_id FROM (SELECT day, conversation_id FROM voters WHERE day < ? ORDER BY day, conversation_id LIMIT ?)
+      ORDER BY day DESC, conversation_id DESC LIMIT 1)`;
     return this.db.run(sql, Math.floor(beforeMinute / MINUTES_PER_DAY), limit).changes;
   }
 

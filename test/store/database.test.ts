@@ -2,7 +2,7 @@ import { spawnSync } from 'node:child_process';
 import { statSync } from 'node:fs';
 import { join } from 'node:path';
 import Sqlite from 'better-sqlite3';
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { ProcessLock } from '../../src/store/lock.ts';
 import { Store } from '../../src/store/store.ts';
 import { scratch } from '../support/monitor.ts';
@@ -57,5 +57,23 @@ test('a second connection in one process leaves the first its lock on the file',
   const takeOver = `new (require('better-sqlite3'))(process.argv[1], { timeout: 0 })
     .exec('PRAGMA locking_mode = EXCLUSIVE; SELECT 1 FROM sqlite_schema')`;
   expect(spawnSync(process.execPath, ['-e', takeOver, store.path]).stderr.toString()).toContain('SQLITE_BUSY');
+  store.close();
+});
+
+// A release of SQLite may change a plan, and a scan here would hold up ingest at every step of the watch.
+test('the deletions that run all the time take a batch, and read no whole table', () => {
+  const store = new Store(newPath(), { ifMissing: 'create' });
+  const other = new Sqlite(store.path);
+  const upTo = (count) => `WITH RECURSIVE n (i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < ${count})`;
+  other.exec(`${upTo(2500)} INSERT INTO buckets SELECT 7, 1, i, 1, 0, 1, 0 FROM n;
+    ${upTo(9)} INSERT INTO voters SELECT i / 3, i, '{}' FROM n`);
+  const prepare = vi.spyOn(Sqlite.prototype, 'prepare');
+  onTestFinished(() => prepare.mockRestore());
+  expect([1, 2, 3].map(() => store.buckets.sweep())).toEqual([true, true, false]);
+  expect([1, 2, 3].map(() => store.expiry.dropVoters(2 * 1440, 4))).toEqual([4, 1, 0]);
+  const deletions = prepare.mock.calls.map(([sql]) => sql).filter((sql) => sql.startsWith('DELETE'));
+  const plans = deletions.map((sql) => JSON.stringify(other.prepare(`EXPLAIN QUERY PLAN ${sql}`).all(1, 1)));
+  expect(plans.map((plan) => /SCAN (buckets|voters)/.test(plan))).toEqual([false, false]);
+  other.close();
   store.close();
 });
