@@ -32,10 +32,12 @@ const letters = (number: number): string => String(number).replace(/\d/g, (digit
 
 const HOSTILE: Record<string, (size: number) => Json> = {
   ...Object.fromEntries(
-    ['1', '1 ', '1111 ', '1.', 'a@', 'GB12 ', 'eyJ-', 'phone 1234567 '].map((unit) => [
-      `"${unit}" repeated`,
-      (size: number) => [{ first_name: 'Ann', phone: '5550134' }, unit.repeat(size / unit.length)],
-    ]),
+    ['1', '1 ', '1111 ', '1.', 'a@', 'GB12 ', 'eyJ-', 'phone 1234567 ', 'Иван ', 'a,b\n', '<dob>1</dob>'].map(
+      (unit) => [
+        `${JSON.stringify(unit)} repeated`,
+        (size: number) => [{ first_name: 'Ann', phone: '5550134' }, unit.repeat(size / unit.length)],
+      ],
+    ),
   ),
   'distinct people': (size) =>
     Array.from({ length: size / 42 }, (_none, at) => ({ first_name: `N${letters(at)}`, phone: 9160000000 + at })),
@@ -45,12 +47,13 @@ export const mask: Group = {
   about: 'The masker alone, in processor time.',
   async run(report) {
     const masker = createMasker(maskSettings.parse({}));
-    report(typical('synthetic records', syntheticLines(1000).map(decode), masker.interaction));
+    const whole = (record: Interaction): unknown => masker.interaction(record, {});
+    report(typical('synthetic records', syntheticLines(1000).map(decode), whole));
     if (hasAirline()) {
       const records = airlineLines().map(decode);
       const replies = records.flatMap(({ earlier_turns }) => earlier_turns.map(({ output }) => output));
       report(
-        typical('whole airline conversations', records, masker.interaction),
+        typical('whole airline conversations', records, whole),
         typical('single airline replies', replies, masker.json),
       );
     }
