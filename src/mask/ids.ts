@@ -1,6 +1,7 @@
 import { createCipheriv, createDecipheriv, createHash, createHmac, randomBytes } from 'node:crypto';
 import type { Interaction, Metrics } from '../domain/interaction.ts';
 import type { Masked } from '../domain/masked.ts';
+import { memoized } from '../domain/memo.ts';
 import type { Finder, Place } from './finder.ts';
 import { NO_FIELD } from './keys.ts';
 import { KnownValues } from './known-values.ts';
@@ -39,11 +40,6 @@ export function isHashedId(id: string): boolean {
 
 const REMEMBERED = 5000;
 
-function remembered<T>(memory: Map<string, T>, text: string, work: (text: string) => T): T {
-  if (memory.size >= REMEMBERED) memory.clear();
-  return memory.getOrInsertComputed(text, work);
-}
-
 export type IdCheck = (id: string, known?: KnownValues) => boolean;
 
 /**
@@ -56,9 +52,10 @@ export function createIdCheck(finder: Finder, patterns: MaskSettings['patterns']
   const kindsIn = (text: string): string[] => finder.find(text, IDENTIFIER, NOTHING_KNOWN).map(({ kind }) => kind);
   const hasNumber = (text: string): boolean =>
     IN_GROUPS.test(text) || (text.match(BARE_NUMBER)?.some((digits) => !TIME_OR_COUNTER.test(digits)) ?? false);
-  const forms = new Map<string, boolean>();
-  const isPersonalForm = (form: string): boolean =>
-    kindsIn(form).some((kind) => !ownKinds.includes(kind)) || spellsName(form, finder);
+  const isPersonalForm = memoized(
+    REMEMBERED,
+    (form) => kindsIn(form).some((kind) => !ownKinds.includes(kind)) || spellsName(form, finder),
+  );
 
   return (id, known = NOTHING_KNOWN) => {
     if (isHashedId(id)) return false;
@@ -70,7 +67,7 @@ export function createIdCheck(finder: Finder, patterns: MaskSettings['patterns']
     return (
       hasNumber(rest) ||
       (rest.includes('(') && hasNumber(rest.replace(/[() -]/g, ''))) ||
-      remembered(forms, form, isPersonalForm) ||
+      isPersonalForm(form) ||
       holdsKnown(id, known)
     );
   };
@@ -122,7 +119,9 @@ export class IdKey {
   readonly #secret: string;
   readonly #sealing: Buffer;
   /** A conversation's is needed for each of its turns. */
-  readonly #digests = new Map<string, string>();
+  readonly #digestOf = memoized(REMEMBERED, (id) =>
+    createHmac('sha256', this.#secret).update(id).digest('base64url').slice(0, 22),
+  );
 
   constructor(secret: string) {
     this.#secret = secret;
@@ -132,9 +131,7 @@ export class IdKey {
   /** The same for an id and for its hash. */
   digest(id: string): string {
     if (isHashedId(id)) return id.slice(HASH_PREFIX.length);
-    return remembered(this.#digests, id, () =>
-      createHmac('sha256', this.#secret).update(id).digest('base64url').slice(0, 22),
-    );
+    return this.#digestOf(id);
   }
 
   hash(id: string): string {

@@ -1,3 +1,4 @@
+import { memoized } from '../domain/memo.ts';
 import { placeholdersIn } from './placeholders.ts';
 import { digitsOf, fold } from './spelling.ts';
 
@@ -118,7 +119,7 @@ export function fitsKind({ kind = '', key, inherited }: KeyField, value: string)
 
 export class PersonalKeys {
   readonly #own: Map<string, string>;
-  readonly #cache = new Map<string, KeyField>();
+  readonly #fieldOf = memoized(CACHED_KEYS, (key) => this.#read(key));
 
   constructor(ownKeys: readonly string[]) {
     this.#own = new Map(
@@ -150,27 +151,23 @@ export class PersonalKeys {
       : this.label(words.slice(space + 1));
   }
 
-  #classify(wholeKey: string): KeyField {
-    const key = wholeKey.slice(-LONGEST_KEY);
-    let field = this.#cache.get(key);
-    if (field) return field;
+  #classify(key: string): KeyField {
+    return this.#fieldOf(key.slice(-LONGEST_KEY));
+  }
+
+  #read(key: string): KeyField {
     // A key that is itself a value, masked or not, says nothing about what stands under it.
     const isValue = /@|\d(?:\D{0,3}\d){3}/.test(key) || placeholdersIn(key).length > 0;
     const words = wordsOf(key);
     const own = this.#own.get(words);
-    if (own) field = { key: words, kind: own, inherited: true };
-    else if (isValue) field = NO_FIELD;
-    else {
-      const bare = words.replace(QUALIFIER, '');
-      const kind = ANY_ENDING.test(bare) ? ENDINGS.find(({ ending }) => ending.test(bare))?.kind : undefined;
-      field = {
-        key: kind ? bare : words,
-        kind,
-        pair: LABEL.test(words) ? 'label' : VALUE.test(words) ? 'value' : undefined,
-      };
-    }
-    if (this.#cache.size >= CACHED_KEYS) this.#cache.clear();
-    this.#cache.set(key, field);
-    return field;
+    if (own) return { key: words, kind: own, inherited: true };
+    if (isValue) return NO_FIELD;
+    const bare = words.replace(QUALIFIER, '');
+    const kind = ANY_ENDING.test(bare) ? ENDINGS.find(({ ending }) => ending.test(bare))?.kind : undefined;
+    return {
+      key: kind ? bare : words,
+      kind,
+      pair: LABEL.test(words) ? 'label' : VALUE.test(words) ? 'value' : undefined,
+    };
   }
 }

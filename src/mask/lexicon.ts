@@ -1,4 +1,5 @@
 import { readFileSync } from 'node:fs';
+import { fold } from './spelling.ts';
 
 /** What the word lists say of a word. `lexicon/build.ts` writes them as one hash table, which loads with no parsing. */
 export const GIVEN = 1;
@@ -20,20 +21,11 @@ export const SLOTS = 2 ** 19;
 const FLAGS = 0x7f;
 const LONGEST_STEM = 8;
 
-/** Each character in lower case, with `ё` as `е`. Filled in as characters are met. */
-const folded = new Uint16Array(0x10000);
-
-function foldedAt(text: string, at: number): number {
-  const code = text.charCodeAt(at);
-  folded[code] ||= String.fromCharCode(code).toLowerCase().replace('ё', 'е').charCodeAt(0);
-  return folded[code];
-}
-
 /** The slot that holds a word, or the empty one that would. Slots keep 25 bits of a second hash above the flags. */
-function slotOf(table: Uint32Array, text: string, start: number, end: number, adding = 0): number {
+function slotOf(table: Uint32Array, word: string, adding = 0): number {
   let [first, second] = [0x811c9dc5, 0];
-  for (let at = start; at < end; at++) {
-    const code = foldedAt(text, at);
+  for (let at = 0; at < word.length; at++) {
+    const code = word.charCodeAt(at);
     first = Math.imul(first ^ code, 0x01000193);
     second = Math.imul(second + code, 0x2c1b3c6d) ^ (second >>> 13);
   }
@@ -45,36 +37,35 @@ function slotOf(table: Uint32Array, text: string, start: number, end: number, ad
 }
 
 export function addWord(table: Uint32Array, word: string, flags: number): void {
-  slotOf(table, word, 0, word.length, flags);
+  slotOf(table, word, flags);
 }
 
 let words: Uint32Array | undefined;
 
-/** The flags of a word, in any letter case. */
-export function lookUp(text: string, start = 0, end: number = text.length): number {
+/** The flags of a word that has been folded. */
+export function lookUp(word: string): number {
   words ??= new Uint32Array(new Uint8Array(readFileSync(LEXICON_FILE)).buffer);
-  return (words[slotOf(words, text, start, end)] as number) & FLAGS;
+  return (words[slotOf(words, word)] as number) & FLAGS;
 }
 
-const ENDING_LETTERS = new Set(Array.from('аеийоуыьэюямх', (letter) => letter.charCodeAt(0)));
+const ENDING = /(?<=.{4})[аеийоуыьэюямх]{1,3}$/;
 
-/** Where the stem of a Russian word ends. It is rough, and serves only to tell everyday words from others. */
-export function stemEnd(text: string, start: number, end: number): number {
-  let at = end;
-  while (at > start + 4 && at > end - 3 && ENDING_LETTERS.has(foldedAt(text, at - 1))) at--;
-  return Math.min(at, start + LONGEST_STEM);
+/** The stem of a folded Russian word. It is rough, and serves only to tell everyday words from others. */
+export function stemOf(word: string): string {
+  return word.replace(ENDING, '').slice(0, LONGEST_STEM);
 }
 
-export function isCyrillic(text: string, at: number): boolean {
-  return text.charCodeAt(at) >> 8 === 4;
+export function isCyrillic(word: string): boolean {
+  return word.charCodeAt(0) >> 8 === 4;
 }
 
 /** Everyday words that end as surnames and patronymics do are listed whole: «Сомова» is no case of «сомов». */
 export const LISTED_WHOLE = /(?:[ое]в|ин)(?:а|у|е|ы|ым|ой)$|(?:вич|вн|ичн)(?:а|у|е|ы|ем|ой)?$/i;
 
 /** The flags of a word, where a Russian one that is not listed is `ORDINARY` if its stem is. */
-export function flagsOf(text: string, start = 0, end: number = text.length): number {
-  const flags = lookUp(text, start, end);
-  if (!isCyrillic(text, start) || flags & ~STEM || LISTED_WHOLE.test(text.slice(start, end))) return flags & ~STEM;
-  return lookUp(text, start, stemEnd(text, start, end)) & STEM ? ORDINARY : 0;
+export function flagsOf(written: string): number {
+  const word = fold(written);
+  const flags = lookUp(word);
+  if (!isCyrillic(word) || flags & ~STEM || LISTED_WHOLE.test(written)) return flags & ~STEM;
+  return lookUp(stemOf(word)) & STEM ? ORDINARY : 0;
 }

@@ -24,21 +24,16 @@ export function classify(code: number): number {
 
 /** Where the next word starts, or the text's length. A word is letters or digits, so `omar_davis7` has three. */
 export function wordStart(text: string, from: number): number {
-  for (let at = from; at < text.length; at++) {
-    const code = text.charCodeAt(at);
-    if ((classes[code] || classify(code)) !== GAP) return at;
-  }
-  return Math.max(from, text.length);
+  let at = from;
+  while (at < text.length && classAt(text, at) === GAP) at++;
+  return at;
 }
 
 export function wordEnd(text: string, start: number, limit: number = text.length): number {
   const first = classAt(text, start);
-  const last = first === IDEOGRAPH ? start : Math.min(limit, text.length);
+  const last = Math.min(limit, text.length);
   let at = start + 1;
-  for (; at < last; at++) {
-    const code = text.charCodeAt(at);
-    if ((classes[code] || classify(code)) !== first) break;
-  }
+  if (first !== IDEOGRAPH) while (at < last && classAt(text, at) === first) at++;
   return at;
 }
 

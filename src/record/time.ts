@@ -1,4 +1,5 @@
 import { DateTime, type TokenParser } from 'luxon';
+import { memoized } from '../domain/memo.ts';
 
 const UTC = { zone: 'utc', locale: 'en-US' };
 const YEAR_10000 = Date.UTC(10000, 0);
@@ -77,17 +78,7 @@ function fromParts([, date = '', hour, minute, second = '00', fraction = '0', ha
 }
 
 /** A day is spelt the same way thousands of times over, and trying the formats is slow. */
-const knownDates = new Map<string, string>();
-
-function isoDate(text: string): string {
-  let iso = knownDates.get(text);
-  if (iso === undefined) {
-    if (knownDates.size >= 4096) knownDates.clear();
-    iso = readDate(text.replace(/,| ?г\.?$/g, ''));
-    knownDates.set(text, iso);
-  }
-  return iso;
-}
+const isoDate = memoized(4096, (text) => readDate(text.replace(/,| ?г\.?$/g, '')));
 
 function readDate(text: string): string {
   const locale = /[а-я]/i.test(text) ? 'ru' : UTC.locale;

@@ -1,3 +1,4 @@
+import { memoized } from '../../domain/memo.ts';
 import { BASIC, flagsOf, isCyrillic, ORDINARY, RARE, THING } from '../lexicon.ts';
 import { NOT_NAMES, nameForms } from '../rewordings.ts';
 import { fold } from '../spelling.ts';
@@ -12,11 +13,9 @@ interface NameForm {
   isEveryday: boolean;
 }
 
-const cache = new Map<string, NameForm[]>();
-
 /** The form of a name from which its other cases are made, so that «Ивану» and «Иван» get one placeholder. */
 function nominativeOf(name: string): string {
-  if (!isCyrillic(name, 0) || flagsOf(name) & BASIC) return name;
+  if (!isCyrillic(name) || flagsOf(name) & BASIC) return name;
   const stems = [1, 2, 3].map((letters) => name.slice(0, -letters));
   const bases = stems.flatMap((stem) => ['', 'а', 'я', 'й', 'ь', 'ий', 'ая', 'ел'].map((ending) => stem + ending));
   const fitting = bases.filter((base) => nameForms(base).includes(name));
@@ -31,14 +30,10 @@ function nominativeOf(name: string): string {
 }
 
 /** The ways in which one word of a name may be written elsewhere in its record, in lower case. */
-export function formsOfName(word: string): NameForm[] {
-  const cached = cache.get(word);
-  if (cached) return cached;
-  // A copy, since a slice would keep the whole record that it was cut from in memory.
-  const copy = structuredClone(word);
-  const seen = fold(copy);
+export const formsOfName = memoized(CACHED_NAMES, (word): NameForm[] => {
+  const seen = fold(word);
   const parts = new Set([seen, ...seen.split('-').filter((part) => part.length > 2)]);
-  const forms = [...parts]
+  return [...parts]
     .filter((part) => part.length > 1 && !NOT_NAMES.has(part))
     .flatMap((part) => {
       const spelling = nominativeOf(part);
@@ -49,7 +44,4 @@ export function formsOfName(word: string): NameForm[] {
         isEveryday: form.length < 3 || (flagsOf(form) & (ORDINARY | RARE | THING)) !== 0,
       }));
     });
-  if (cache.size >= CACHED_NAMES) cache.clear();
-  cache.set(copy, forms);
-  return forms;
-}
+});

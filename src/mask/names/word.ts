@@ -1,3 +1,4 @@
+import { memoized } from '../../domain/memo.ts';
 import { BASIC, flagsOf, GIVEN, isCyrillic, ORDINARY, RARE, SURNAME, THING } from '../lexicon.ts';
 import { fold } from '../spelling.ts';
 import { isLetter, letterStart, wordEnd } from '../words.ts';
@@ -25,16 +26,10 @@ interface Traits {
   hasSurnameEnding: boolean;
 }
 
-const cache = new Map<string, Traits>();
-
-function traitsOf(written: string): Traits {
-  const cached = cache.get(written);
-  if (cached) return cached;
-  // A copy, since a slice would keep the whole record that it was cut from in memory.
-  const word = ` ${written}`.slice(1);
-  const [folded, isRussian] = [fold(word), isCyrillic(word, 0)];
+const traitsOf = memoized(CACHED_WORDS, (word): Traits => {
+  const [folded, isRussian] = [fold(word), isCyrillic(word)];
   const isCapital = (letter: string): boolean => letter !== letter.toLowerCase();
-  const traits: Traits = {
+  return {
     flags: flagsOf(word),
     folded,
     isRussian,
@@ -42,10 +37,7 @@ function traitsOf(written: string): Traits {
     isPatronymic: isRussian && PATRONYMIC.test(folded),
     hasSurnameEnding: (isRussian ? RUSSIAN_SURNAME : LATIN_SURNAME).test(folded),
   };
-  if (cache.size >= CACHED_WORDS) cache.clear();
-  cache.set(word, traits);
-  return traits;
-}
+});
 
 /** A word in its text. */
 export class Word implements Traits {
